@@ -1,0 +1,1 @@
+"""Tesserae's headless core."""

@@ -1,0 +1,1 @@
+"""The façade that the app, the CLI, MCP and Python programs call."""

@@ -1,0 +1,1 @@
+"""The rules that decide what in a session is worth remembering."""

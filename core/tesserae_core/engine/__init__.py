@@ -1,0 +1,1 @@
+"""Keeping memory fresh: the watcher, the sleep cycle, association and the fleet."""

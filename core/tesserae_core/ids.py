@@ -1,0 +1,16 @@
+"""Node ids, which are `Type:shorthash`, and the digests behind them."""
+
+from hashlib import sha256
+
+
+def digest(*parts: str) -> str:
+    return sha256("\0".join(parts).encode(errors="replace")).hexdigest()
+
+
+def node_id(type_: str, *parts: str) -> str:
+    return f"{type_}:{digest(*parts)[:12]}"
+
+
+def number(*parts: str) -> int:
+    """A digest that fits an SQLite integer."""
+    return int(digest(*parts)[:15], 16)

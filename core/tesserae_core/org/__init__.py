@@ -1,0 +1,1 @@
+"""Agent keys, the registry, and the chart of who reports to whom."""

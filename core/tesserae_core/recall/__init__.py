@@ -1,0 +1,1 @@
+"""Reading memory: scoped views, search, context, answers and evidence."""

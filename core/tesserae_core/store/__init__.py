@@ -1,0 +1,1 @@
+"""What lies on disk: paths, settings, atomic writes, the gate, graph files and the databases."""

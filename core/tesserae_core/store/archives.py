@@ -1,0 +1,98 @@
+"""Finding a project's archive again, after `git clean` or a move, and the settings kept with it."""
+
+import os
+import re
+from pathlib import Path
+
+from msgspec import Struct
+
+from tesserae_core.errors import StoreError
+from tesserae_core.ids import digest
+from tesserae_core.store import atomic, documents, user
+
+_CARD = "project.json"
+_MARKER = "tesserae-archive-id"
+
+
+class Card(Struct, forbid_unknown_fields=True):
+    """What this user said about a project. It lies outside the project, so a clone cannot set it."""
+
+    version: int = documents.VERSION
+    root: str = ""
+    secret: str = ""
+    also_cwd: list[str] = []
+    auto_distill: bool = False
+    """Consent to LLM calls that the user did not type."""
+
+
+def read_card(archive: Path) -> Card:
+    return documents.read(archive / _CARD, Card) or Card()
+
+
+def write_card(archive: Path, card: Card) -> None:
+    documents.write(archive / _CARD, card)
+
+
+def locate(root: Path, folder: Path) -> Path:
+    """The archive that a marker in the project names, else the one that records this root, else a new one."""
+    shelf = user.data_folder() / "projects"
+    for name, secret in _marked(root, folder):
+        card = read_card(shelf / name)
+        if card.secret == secret and (card.root == str(root) or not _still_marked(Path(card.root), name)):
+            return shelf / name
+    usual = shelf / digest(str(root))[:16]
+    if read_card(usual).root == str(root):
+        return usual
+    for archive in sorted(shelf.glob("*")):
+        if _root_of(archive) == str(root):
+            return archive
+    while read_card(usual).root:  # the archive of a project that has moved away from here
+        usual = shelf / digest(usual.name)[:16]
+    return usual
+
+
+def claim(archive: Path, root: Path, folder: Path) -> None:
+    """Record where the project now lies, and mark it so that the archive is found from there."""
+    if not folder.is_relative_to(root):
+        for name, _ in _read_markers([folder / _MARKER]):
+            owner = _root_of(archive.with_name(name))
+            if name != archive.name and owner and os.path.isdir(owner):
+                raise StoreError(
+                    f"{folder} holds the memory of {owner}. Give each project its own TESSERAE_DIR."
+                )
+    card = read_card(archive)
+    if card.root != str(root) or not card.secret:
+        card.root, card.secret = str(root), card.secret or os.urandom(16).hex()
+        write_card(archive, card)
+    for marker in _markers(root, folder):
+        if marker.parent.is_dir():
+            atomic.write(marker, f"{archive.name} {card.secret}\n".encode(), durable=False)
+
+
+def _markers(root: Path, folder: Path) -> list[Path]:
+    """One marker survives a move; the one in `.git` survives `git clean` as well."""
+    return [root / ".git" / _MARKER, folder / _MARKER]
+
+
+def _marked(root: Path, folder: Path) -> list[tuple[str, str]]:
+    return _read_markers(_markers(root, folder))
+
+
+def _read_markers(paths: list[Path]) -> list[tuple[str, str]]:
+    texts = (path.read_text(encoding="ascii", errors="replace") for path in paths if path.is_file())
+    return [(found[1], found[2]) for text in texts if (found := re.match(r"([0-9a-f]{16}) (\w+)", text))]
+
+
+def _still_marked(old_root: Path, name: str) -> bool:
+    """Tells a copied project, whose original keeps the archive, from a moved one."""
+    if not old_root.is_dir():
+        return False
+    return not (old_root / ".git").is_dir() or name in dict(_marked(old_root, old_root / ".tesserae"))
+
+
+def _root_of(archive: Path) -> str:
+    """Another project's damaged card must not stop this one."""
+    try:
+        return read_card(archive).root
+    except StoreError:
+        return ""

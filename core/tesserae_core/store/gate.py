@@ -1,0 +1,61 @@
+"""The compile gate: one writer at a time for each project, across processes and threads."""
+
+import os
+import threading
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from tesserae_core.events import Notice, Report, ignore
+from tesserae_core.store import archives, atomic
+from tesserae_core.store.paths import Store, linked
+
+_held: set[tuple[int, Path]] = set()
+
+
+@contextmanager
+def gate(store: Store, report: Report = ignore) -> Iterator[None]:
+    """Wait for our turn to write, creating the store if need be. A holder may enter again."""
+    holder = (threading.get_ident(), store.folder)
+    if holder in _held:
+        yield
+        return
+    store.create()
+    with lock(store.folder / "gate.lock", report):
+        _inspect(store.folder)
+        archives.claim(store.archive, store.root, store.folder)
+        _held.add(holder)
+        try:
+            yield
+        finally:
+            _held.discard(holder)
+
+
+@contextmanager
+def lock(path: Path, report: Report = ignore) -> Iterator[None]:
+    """Hold a lock that the system releases if the process dies."""
+    from filelock import FileLock, Timeout
+
+    if path.is_symlink():
+        raise linked(path)
+    file = FileLock(path, mode=0o600)
+    try:
+        file.acquire(blocking=False)
+    except Timeout:
+        report(Notice("Waiting for another Tesserae process to finish writing."))
+        file.acquire(poll_interval=0.02)
+    try:
+        yield
+    finally:
+        file.release()
+
+
+def _inspect(folder: Path | str) -> None:
+    """Refuse links, which a cloned repository could aim anywhere, and sweep what killed writers left."""
+    for entry in os.scandir(folder):
+        if entry.is_symlink():
+            raise linked(Path(entry.path))
+        if entry.is_dir():
+            _inspect(entry.path)
+        elif atomic.is_stale_draft(entry):
+            Path(entry.path).unlink(missing_ok=True)

@@ -1,0 +1,91 @@
+"""Where one project's memory lies."""
+
+import os
+import re
+from functools import cached_property
+from pathlib import Path
+
+from tesserae_core.errors import StoreError
+from tesserae_core.ids import digest
+from tesserae_core.store import archives, atomic
+
+DISTILLED = "distilled.graph.json"
+MEMBERS = "members.json"
+
+
+class Store:
+    """The paths of a project's `.tesserae/` folder and of its archive. Making one touches nothing."""
+
+    def __init__(self, root: Path, folder: Path | None = None) -> None:
+        self.root = root
+        elsewhere = folder or os.environ.get("TESSERAE_DIR")
+        self.folder = (root / Path(elsewhere).expanduser()).resolve() if elsewhere else root / ".tesserae"
+        self.graph = self.folder / "graph.json"
+        self.index = self.folder / "index.db"
+        self.config = self.folder / "config.json"
+        self.sidecar = self.folder / "sidecar.db"
+        self.overlay = self.folder / "overlay.db"
+        self.cache = self.folder / "distill_cache"
+        self.agents = self.folder / "agents"
+        self.registry = self.agents / "registry.json"
+        self.project_guidance = self.folder / "distill-guidance.md"
+
+    def agent_folder(self, key: str) -> Path:
+        return self.agents / folder_name(key)
+
+    def distilled(self, key: str) -> Path:
+        return self.agent_folder(key) / DISTILLED
+
+    def members(self, key: str) -> Path:
+        return self.agent_folder(key) / MEMBERS
+
+    def guidance(self, key: str) -> Path:
+        """The agent's guidance: named after the key as typed if such a file is there, else escaped."""
+        typed = f"extraction-guidance-{key}.md"
+        if os.path.basename(typed) == typed and os.path.isfile(self.folder / typed):
+            return self.folder / typed
+        return self.folder / f"extraction-guidance-{folder_name(key)}.md"
+
+    @cached_property
+    def archive(self) -> Path:
+        """The project's folder in the user's data folder. It may not exist yet."""
+        return archives.locate(self.root, self.folder)
+
+    @property
+    def foreign(self) -> bool:
+        """Whether the published `tesserae` package wrote this folder."""
+        if (self.folder / "manifest.json").exists() or (self.folder / "sqlite.db").exists():
+            return True
+        return self.config.is_file() and b'"graph_path"' in self.config.read_bytes()
+
+    def refuse_unsafe(self) -> None:
+        """Raise unless a write to the folder stays in it and the folder is ours."""
+        if self.folder.is_symlink():
+            raise linked(self.folder)
+        if self.foreign:
+            raise StoreError(
+                f"{self.folder} was written by the published `tesserae` package, so it is read-only here. "
+                "Set TESSERAE_DIR to keep this memory in another folder."
+            )
+
+    def create(self) -> None:
+        """Make the folder, hidden from git."""
+        self.refuse_unsafe()
+        atomic.make_folder(self.folder)
+        if not (self.folder / ".gitignore").exists():
+            atomic.write(self.folder / ".gitignore", b"*\n")
+
+
+def folder_name(key: str) -> str:
+    """A key as a file name that is readable, safe, and distinct even where case is ignored."""
+    if re.fullmatch(r"[a-z0-9_-]+(:[a-z0-9_-]+)+", key) and len(key) <= 100:
+        return key.replace(":", "+")
+    readable = re.sub(r"[^a-z0-9_:-]+", "_", key.lower()).replace(":", "+")
+    return f"{readable[:100]}~{digest(key)[:10]}"
+
+
+def linked(path: Path) -> StoreError:
+    return StoreError(
+        f"{path} is a symbolic link, and Tesserae never follows one in its store. "
+        "Remove it; TESSERAE_DIR keeps the store in another place."
+    )

@@ -1,0 +1,1 @@
+"""From a harness's files to the archive: discovery, readers, redaction."""

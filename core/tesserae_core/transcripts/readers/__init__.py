@@ -1,0 +1,1 @@
+"""One reader per harness, each yielding the model of `transcripts.model`."""

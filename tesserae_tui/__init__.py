@@ -1,0 +1,1 @@
+"""All that touches a terminal: the Textual app and the command line."""
