@@ -1,0 +1,31 @@
+"""Replace secrets with a mark, before any text is stored or sent."""
+
+from tesserae_core.transcripts.secrets import named, placed, vendors
+from tesserae_core.transcripts.secrets.scanning import MARK, Span
+
+_RULES = (
+    vendors.keys,
+    vendors.private_keys,
+    named.values,
+    placed.in_urls,
+    placed.in_headers,
+    placed.in_commands,
+)
+
+
+def redact(text: str) -> str:
+    """The text with each secret replaced by `[redacted]`. Redacting it again changes nothing."""
+    # One byte for each character, so that a place found in it is a place in the text.
+    folded = text.encode("ascii", "replace").lower()
+    spans = [span for rule in _RULES for span in rule(text, folded)]
+    return _replace(text, spans) if spans else text
+
+
+def _replace(text: str, spans: list[Span]) -> str:
+    pieces: list[str] = []
+    done = 0
+    for start, end in sorted(spans):
+        if start > done or not pieces:
+            pieces += text[done:start], MARK
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])
