@@ -104,6 +104,7 @@ def test_a_config_saved_on_windows_reads_as_a_clean_one(store):
 
 
 def test_a_damaged_sidecar_is_named_set_aside_and_recovered(store):
+    store.create()
     with open_sidecar(store, write=True) as sidecar:
         sidecar.record_reads({f"Memo:{n:012}": n for n in range(2000)})
     cut = store.sidecar.read_bytes()[:-8192]
