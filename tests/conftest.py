@@ -13,6 +13,8 @@ settings.register_profile(
 )
 settings.load_profile("quick")
 
+pytest_plugins = ["tests.support.cli"]
+
 CLEARED = ("CLAUDE_", "CODEX_", "GEMINI_", "OPENCODE_", "XDG_", "TESSERAE_", "ANTHROPIC_", "OPENAI_", "GIT_")
 
 

@@ -86,3 +86,12 @@ class AgentTotals(Struct, gc=False):
     """The corpus clock: the newest instant in its sessions, or 0 with none."""
     digest: str
     """Changes whenever its sessions, its findings or the user's edits to them do."""
+
+
+def id_of(name: str) -> str:
+    """A session's node id, from the name of its archive file."""
+    return f"Session:{name}"
+
+
+def name_of(session_id: str) -> str:
+    return session_id.removeprefix("Session:")

@@ -1,5 +1,7 @@
 """The tables of the derived index, from which `graph.json` is written and all reads are served."""
 
+import sqlite3
+
 VERSION = 1
 """Raise it whenever the tables, the finding rules, the passages or the terms change."""
 
@@ -54,3 +56,12 @@ CREATE TABLE agents(
     key TEXT PRIMARY KEY, sessions INTEGER, findings INTEGER, chars INTEGER, clock INTEGER, digest TEXT
 ) WITHOUT ROWID;
 """
+
+
+def get(db: sqlite3.Connection, key: str) -> str | None:
+    row = db.execute("SELECT value FROM meta WHERE key = ?", (key,)).fetchone()
+    return row[0] if row else None
+
+
+def put(db: sqlite3.Connection, key: str, value: str) -> None:
+    db.execute("INSERT OR REPLACE INTO meta VALUES (?, ?)", (key, value))

@@ -21,6 +21,13 @@ def is_damage(error: BaseException) -> bool:
     return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or undecodable
 
 
+def damage() -> sqlite3.DatabaseError:
+    """What to raise for corruption that SQLite itself did not notice."""
+    error = sqlite3.DatabaseError("a stored row fails its checksum")
+    error.sqlite_errorcode = sqlite3.SQLITE_CORRUPT
+    return error
+
+
 def is_writable(path: Path) -> bool:
     return os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
 

@@ -31,6 +31,8 @@ class Graph(Struct):
 
 
 _SEPARATOR = b",\n"
+_LONGEST_HEAD = 2**16
+_UNREADABLE = (msgspec.DecodeError, UnicodeDecodeError, RecursionError)
 _encode = msgspec.json.Encoder().encode
 
 
@@ -53,8 +55,18 @@ def read(path: Path) -> Graph | None:
         return msgspec.json.decode(path.read_bytes(), type=Graph)
     except FileNotFoundError:
         return None
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError) as error:
+    except _UNREADABLE as error:
         raise StoreError(f"{path} is not a graph file: {error}.") from error
+
+
+def first_node(path: Path) -> Node | None:
+    """The first node of a file that `assemble` laid out, without reading the rest."""
+    try:
+        with path.open("rb") as file:
+            file.readline(_LONGEST_HEAD)
+            return msgspec.json.decode(file.readline(_LONGEST_HEAD).rstrip(b",\r\n"), type=Node)
+    except (OSError, *_UNREADABLE):
+        return None
 
 
 def _separated(runs: Iterable[bytes]) -> list[bytes]:

@@ -29,6 +29,7 @@ class Store:
         self.agents = self.folder / "agents"
         self.registry = self.agents / "registry.json"
         self.project_guidance = self.folder / "distill-guidance.md"
+        self.renaming = self.folder / "renaming.json"
 
     def agent_folder(self, key: str) -> Path:
         return self.agents / folder_name(key)

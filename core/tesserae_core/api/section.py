@@ -1,0 +1,63 @@
+"""What every part of the façade shares: lower-level failures are healed or translated here, once."""
+
+import sqlite3
+from collections.abc import Callable
+from functools import wraps
+from types import FunctionType
+from typing import Any
+
+from tesserae_core.errors import StoreError
+from tesserae_core.store import database
+from tesserae_core.store.paths import Store
+
+
+class Section:
+    """Public methods of a subclass raise `TesseraeError` for whatever the disk does to them."""
+
+    def __init__(self, store: Store) -> None:
+        self.store = store
+
+    def __init_subclass__(cls) -> None:
+        for name, method in list(vars(cls).items()):
+            if isinstance(method, FunctionType) and not name.startswith("_"):
+                setattr(cls, name, _guarded(method))
+
+
+def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
+    @wraps(method)
+    def call(section: Section, *args: object, **options: object) -> object:
+        try:
+            try:
+                _finish_interrupted(section.store)
+                return method(section, *args, **options)
+            except sqlite3.DatabaseError as error:
+                if not database.is_damage(error):
+                    raise
+                _discard_derived(section.store)
+                return method(section, *args, **options)
+        except OSError as error:
+            place = error.filename or section.store.folder
+            raise StoreError(f"{place}: {error.strerror or error}. Mend that, then retry.") from error
+        except sqlite3.DatabaseError as error:
+            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR:
+                raise
+            raise StoreError(f"{section.store.folder}: {error}. Mend that, then retry.") from error
+
+    return call
+
+
+def _finish_interrupted(store: Store) -> None:
+    if store.renaming.exists() and database.is_writable(store.renaming):
+        from tesserae_core.ops.rename import finish
+
+        finish(store)
+
+
+def _discard_derived(store: Store) -> None:
+    """Every database but the two kept ones can be made again."""
+    from tesserae_core.store.gate import gate
+
+    with gate(store):
+        for path in [*store.folder.glob("*.db"), *store.archive.glob("*.db")]:
+            if path not in (store.sidecar, store.overlay):
+                database.discard(path)

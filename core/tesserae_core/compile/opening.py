@@ -1,0 +1,30 @@
+"""Opening the index for a read. If it is missing, it is rebuilt unasked."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+
+from tesserae_core.compile import schema
+from tesserae_core.compile.index import Index
+from tesserae_core.store import database
+from tesserae_core.store.paths import Store
+
+
+@contextmanager
+def open_index(store: Store) -> Iterator[Index]:
+    """One unchanging view of L0, however a writer goes on. With no archive it is empty."""
+    with closing(database.peek(store.index, schema.VERSION) or _rebuilt(store)) as db:
+        db.execute("BEGIN")
+        yield Index(db)
+
+
+def _rebuilt(store: Store) -> sqlite3.Connection:
+    from tesserae_core.compile.compiler import compile_in_memory, compile_project
+
+    if not store.archive.is_dir():
+        return database.in_memory(schema.SCHEMA)
+    if database.is_writable(store.index if store.folder.exists() else store.folder) and not store.foreign:
+        compile_project(store)
+        if db := database.peek(store.index, schema.VERSION):
+            return db
+    return compile_in_memory(store)

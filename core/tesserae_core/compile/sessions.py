@@ -1,0 +1,118 @@
+"""Bringing the index's sessions level with the archive. A shared turn goes to the earliest session."""
+
+import sqlite3
+from collections.abc import Mapping
+from pathlib import Path
+
+import msgspec
+
+from tesserae_core import ids
+from tesserae_core.compile.model import id_of, name_of
+from tesserae_core.compile.rows import Rows
+from tesserae_core.compile.session import Job, compile_session
+from tesserae_core.compile.turns import standing
+from tesserae_core.events import Progress, Report
+from tesserae_core.org.roles import Assigner, Origin
+from tesserae_core.parallel import spread
+from tesserae_core.transcripts import archive
+from tesserae_core.transcripts.archive import Stamp
+from tesserae_core.transcripts.model import Session
+
+_PARALLEL_BYTES = 1_500_000
+_ORIGIN = ", ".join(Origin._fields)
+_IN_LIST = "IN (SELECT value FROM json_each(?))"
+
+
+def register(db: sqlite3.Connection, folder: Path, changed: Mapping[str, Stamp]) -> set[str]:
+    """Note the changed sessions and the turns they hold. Returns all that share a turn with one."""
+    sharing: set[str] = set()
+    for name, stamp in sorted(changed.items()):
+        session = archive.load(folder, name) or Session("", "", {}, [])
+        no = _upsert(db, name, stamp, session)
+        numbers = {turn.id: ids.number(turn.id) for turn in session.turns}
+        holders = db.execute(
+            "SELECT id FROM sessions "
+            f"WHERE no IN (SELECT session FROM claims WHERE turn {_IN_LIST}) AND no != ?",
+            (_json(list(numbers.values())), no),
+        ).fetchall()
+        if holders:
+            sharing.update([name], (name_of(holder) for (holder,) in holders))
+        claimed = [numbers.pop(turn.id) for turn in standing(session.turns)]
+        db.execute("INSERT OR IGNORE INTO claims SELECT value, ? FROM json_each(?)", (no, _json(claimed)))
+        db.executemany(
+            "DELETE FROM claims WHERE turn = ? AND session = ?", [(n, no) for n in numbers.values()]
+        )
+    return sharing
+
+
+def assign(rows: Rows, assigner: Assigner) -> None:
+    """Give every session to its agent, as the registry now has it."""
+    keys: dict[Origin, str] = {}
+    for no, agent, *fields in rows.db.execute(f"SELECT no, agent, {_ORIGIN} FROM sessions").fetchall():
+        origin = Origin(*fields)
+        if origin not in keys:
+            keys[origin] = assigner.key_for(origin)
+        if keys[origin] != agent:
+            rows.db.execute("UPDATE sessions SET agent = ? WHERE no = ?", (keys[origin], no))
+            rows.db.execute("UPDATE docs SET agent = ? WHERE session = ?", (keys[origin], no))
+            rows.sessions.add(no)
+
+
+def compile_sessions(rows: Rows, folder: Path, names: set[str], sharing: set[str], report: Report) -> None:
+    db = rows.db
+    query = "SELECT no, agent, size FROM sessions WHERE id = ?"
+    found = {name: db.execute(query, (id_of(name),)).fetchone() for name in sorted(names | sharing)}
+    jobs = [
+        Job(folder, name, _others_own(db, folder, name) if name in sharing else frozenset(), rows.digests(no))
+        for name, (no, _, _) in found.items()
+    ]
+    new_bytes = sum(found[job.name][2] for job in jobs if not job.digests)
+    results = spread(compile_session, jobs, worthwhile=new_bytes > _PARALLEL_BYTES)
+    for done, (job, compiled) in enumerate(zip(jobs, results, strict=True), 1):
+        no, agent, _ = found[job.name]
+        replaced = {episode.no for episode in compiled.changed}
+        for episode_no in job.digests:
+            if episode_no in replaced or episode_no >= compiled.episodes:
+                rows.delete(no, episode_no)
+        for episode in compiled.changed:
+            rows.insert(no, agent, episode)
+        db.execute(
+            "UPDATE sessions SET title = ?, started = ?, ended = ?, turns = ? WHERE no = ?",
+            (compiled.title, compiled.started, compiled.ended, compiled.turns, no),
+        )
+        rows.sessions.add(no)
+        report(Progress("compile", done, len(jobs)))
+
+
+def _upsert(db: sqlite3.Connection, name: str, stamp: Stamp, session: Session) -> int:
+    facts = session.facts
+    parent = facts.get("parent")
+    values = {
+        **stamp._asdict(),
+        "first_at": session.turns[0].at if session.turns else 0,
+        "harness": session.harness,
+        "key": session.key,
+        "native": facts.get("native", session.key),
+        "parent": id_of(archive.session_name(session.harness, parent)) if parent else None,
+        **{name: facts.get(name, "") for name in ("account", "subagent", "cwd", "folder", "command")},
+    }
+    columns, marks = ", ".join(values), ", ".join("?" * len(values))
+    statement = (
+        f"INSERT INTO sessions(id, {columns}) VALUES (?, {marks}) "
+        f"ON CONFLICT DO UPDATE SET ({columns}) = ({marks}) RETURNING no"
+    )
+    return int(db.execute(statement, (id_of(name), *values.values(), *values.values())).fetchall()[0][0])
+
+
+def _others_own(db: sqlite3.Connection, folder: Path, name: str) -> frozenset[int]:
+    session = archive.load(folder, name)
+    numbers = [ids.number(turn.id) for turn in session.turns] if session else []
+    query = f"""
+        SELECT turn FROM claims JOIN sessions ON no = session WHERE turn {_IN_LIST}
+        AND (first_at, key, harness) < (SELECT first_at, key, harness FROM sessions WHERE id = ?)
+    """
+    return frozenset(turn for (turn,) in db.execute(query, (_json(numbers), id_of(name))))
+
+
+def _json(numbers: list[int]) -> str:
+    return msgspec.json.encode(numbers).decode()

@@ -1,0 +1,64 @@
+"""Renaming an agent everywhere at once.
+
+The new registry goes into a journal first. From then on the rename has happened: every step can be
+repeated, and whoever opens the store next finishes what a killed process began.
+"""
+
+from msgspec import Struct
+
+from tesserae_core.compile.compiler import compile_project
+from tesserae_core.errors import InputError, StoreError
+from tesserae_core.org.keys import is_key
+from tesserae_core.org.registry import Registry, write_registry
+from tesserae_core.store import documents
+from tesserae_core.store.gate import gate
+from tesserae_core.store.overlay import open_overlay
+from tesserae_core.store.paths import Store
+from tesserae_core.store.sidecar import open_sidecar
+
+
+class _Journal(Struct, forbid_unknown_fields=True):
+    version: int
+    keys: dict[str, str]
+    registry: Registry
+
+
+def rename(store: Store, keys: dict[str, str], registry: Registry) -> None:
+    """Move each old key's files and rows to its new key, and install the registry. Hold the gate."""
+    for old, new in keys.items():
+        for source, target in (
+            (store.agent_folder(old), store.agent_folder(new)),
+            (store.guidance(old), store.guidance(new)),
+        ):
+            if source.exists() and target.exists():
+                raise InputError(f"{target} is in the way. Move it, or choose another name.")
+    with open_sidecar(store), open_overlay(store):
+        pass  # one that is too new or damaged must stop the rename before it begins
+    documents.write(store.renaming, _Journal(documents.VERSION, keys, registry))
+    finish(store)
+
+
+def finish(store: Store) -> None:
+    with gate(store):
+        journal = documents.read(store.renaming, _Journal)
+        if journal is None:
+            return
+        if not all(map(is_key, [*journal.keys, *journal.keys.values()])):
+            raise StoreError(f"{store.renaming} names something that is not an agent's key. Remove the file.")
+        for old, new in journal.keys.items():
+            _move(store, old, new)
+        write_registry(store, journal.registry)
+        compile_project(store)
+        store.renaming.unlink()
+
+
+def _move(store: Store, old: str, new: str) -> None:
+    for place in (store.agent_folder, store.guidance):
+        if place(old).exists() and not place(new).exists():
+            place(old).rename(place(new))
+    if store.sidecar.exists():
+        with open_sidecar(store, write=True) as sidecar:
+            sidecar.rename(old, new)
+    if store.overlay.exists():
+        with open_overlay(store, write=True) as overlay:
+            overlay.rename(old, new)

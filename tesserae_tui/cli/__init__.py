@@ -1,0 +1,39 @@
+"""The `tesserae` command. A command's module is imported only when it runs, so `--help` is instant."""
+
+import sys
+from pathlib import Path
+
+import click
+
+from tesserae_core.errors import TesseraeError
+from tesserae_core.version import __version__
+from tesserae_tui.cli.groups import LazyGroup
+from tesserae_tui.plain import plain
+
+COMMANDS = {
+    "Build memory": {
+        "refresh": ("refresh", "Read new transcripts and compile them."),
+        "agents": ("agents", "See and change the org."),
+    },
+}
+
+
+@click.group(cls=LazyGroup, sections=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.option("--project", type=click.Path(path_type=Path), metavar="DIR", help="The project's folder.")
+@click.version_option(__version__, prog_name="tesserae")
+def tesserae(project: Path | None) -> None:
+    """A layered memory for coding agents. With no command, it opens the app."""
+
+
+def main() -> None:
+    try:
+        sys.exit(tesserae.main(prog_name="tesserae", standalone_mode=False) or 0)
+    except click.ClickException as error:
+        error.show()
+        sys.exit(error.exit_code)
+    except TesseraeError as error:
+        click.echo(f"Error: {plain(str(error))}", err=True)
+        sys.exit(1)
+    except (click.Abort, KeyboardInterrupt):
+        click.echo("Interrupted.", err=True)
+        sys.exit(130)

@@ -1,0 +1,26 @@
+"""`tesserae refresh`."""
+
+import click
+
+from tesserae_tui.cli.output import Invocation, count, with_invocation
+
+
+@click.command()
+@click.option(
+    "--also-cwd",
+    multiple=True,
+    metavar="PATH",
+    help="Also take sessions recorded in or under this folder. Repeatable, and remembered.",
+)
+@with_invocation
+def refresh(run: Invocation, also_cwd: tuple[str, ...]) -> None:
+    """Read what is new in the transcripts, and compile it."""
+    totals = run.memory.refresh(also_cwd, run.report)
+    counts = [
+        count(totals.sessions, "session"),
+        count(totals.findings, "finding"),
+        count(totals.agents, "agent"),
+    ]
+    if totals.skipped_records:
+        counts.append(f"{count(totals.skipped_records, 'record')} skipped (see: tesserae doctor)")
+    run.show(totals, ", ".join(counts))
