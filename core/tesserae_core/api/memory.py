@@ -12,6 +12,7 @@ from tesserae_core.store.project import find_root
 
 if TYPE_CHECKING:
     from tesserae_core.api.agents import Agents
+    from tesserae_core.api.distilling import Distilling
     from tesserae_core.engine.refresh import Totals
 
 
@@ -33,3 +34,9 @@ class Memory(Section):
         from tesserae_core.api.agents import Agents
 
         return Agents(self.store)
+
+    @cached_property
+    def notes(self) -> "Distilling":
+        from tesserae_core.api.distilling import Distilling
+
+        return Distilling(self.store)
