@@ -10,9 +10,13 @@ _LINE_CHARS = 200
 _END_CHARS = 8_000
 """Of a long output only this much of each end is searched: errors come first or are summed up last."""
 
-_ESCAPES = r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)?|[(@-_]B?)|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]"
+_ESCAPES = (
+    r"\x1b(?:\[[0-?]*+[ -/]*+[@-~]|\][^\x07\x1b\n]*+(?:\x07|\x1b\\)?|[(@-_]B?)"
+    r"|[\x00-\x08\x0b\x0c\x0e-\x1f\x7f]"
+)
 _CAUSE = (
-    r"(?:Error|Exception)\b(?::|$)|^E  |\b(?:FAIL|FAILED|ERROR|ERR!)(?!\w).*\w|^[✗✕×●] |^not ok |\.\w{1,4}:\d+(?::\d+)?: "
+    r"(?:Error|Exception)\b(?::|$)|^E  |\b(?:FAIL|FAILED|ERROR|ERR!)(?!\w).*\w|^[✗✕×●] |^not ok "
+    r"|\.\w{1,4}:\d+(?::\d+)?: "
     r"|(?i:\b(?:error|fatal|panic)(?:\[\w+\]| \w+\d)?:|panicked at|not found|no such |denied|cannot |can't "
     r"|could not|couldn't|unable to|undefined|not permitted|timed out|refused|conflict \(|segmentation fault)"
 )
@@ -20,8 +24,8 @@ _SYMPTOM = (
     r"(?i)\b(?:errors?|fail\w*|invalid|unknown|unexpected|expected|missing|unrecognized|rejected|abort\w*)\b"
 )
 _NOISE = (
-    r"(?i)exit (?:code|status):? -?\d+$|traceback \(most|at \S.*:\d+\)?$|(?:ok|pass|passed|--- pass:|=== run)\s|[✓✔]"
-    r"|fail$|[^\w\x80-\U0010ffff]*$"
+    r"(?i)exit (?:code|status):? -?\d+$|traceback \(most|at \S.*:\d+\)?$"
+    r"|(?:ok|pass|passed|--- pass:|=== run)\s|[✓✔]|fail$|[^\w\x80-\U0010ffff]*$"
 )
 
 

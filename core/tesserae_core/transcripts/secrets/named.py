@@ -147,7 +147,10 @@ def _is_argument(word: str) -> bool:
     return len(word) > 4 and not word.isupper() and not pattern(_PROSE).fullmatch(word)
 
 
-_PROSE = r"flags?|options?|arguments?|parameters?|switch|value|instead|which|should|would|takes|string|\w+(?:ed|ing)"
+_PROSE = (
+    r"flags?|options?|arguments?|parameters?|switch|value|instead|which|should|would"
+    r"|takes|string|\w+(?:ed|ing)"
+)
 
 
 def _is_told(words: str, value: str, sure: bool, quoted: bool, verb: bool) -> bool:

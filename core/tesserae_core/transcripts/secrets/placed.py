@@ -20,7 +20,8 @@ _SIGNED_URL = (
 )
 _HEADER = r"(?:\\{0,3}[\"'])?\]?[ \t]?[:=,][ \t]{0,8}(?:\\{0,3}[\"'`])?"
 _CREDENTIAL = r"(?P<secret>[\w+/~-][\w.+/=~:-]*[\w+/=~-])(?![\w(])"
-_AUTHORIZATION = rf"(?i:authorization{_HEADER}(?:(?P<scheme>bearer|basic|token|bot|apikey|api-key|key|negotiate|ntlm) )?){_CREDENTIAL}"
+_SCHEME = r"(?P<scheme>bearer|basic|token|bot|apikey|api-key|key|negotiate|ntlm)"
+_AUTHORIZATION = rf"(?i:authorization{_HEADER}(?:{_SCHEME} )?){_CREDENTIAL}"
 _BEARER = rf"(?i:bearer) {_CREDENTIAL}"
 _COOKIES = rf"(?i:cookie){_HEADER}(?P<jar>[\w.-]{{1,80}}=[^\n\"'`\\]*)"
 _COOKIE = r"(?:^|; ?)(?!(?i:path|domain|expires|max-age|samesite)=)[\w.-]+=([^;\s]+)"

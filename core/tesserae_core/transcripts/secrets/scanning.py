@@ -18,7 +18,8 @@ _PLACEHOLDER = r"""(?x)
     \$(?:[{(].*|[A-Z_][A-Z_0-9]*|[a-z_]+|[a-z][A-Za-z_]+|\d|env:\w+)(?:[/:.@].*)?
   | <[^<>]*>.{0,3} | <[A-Za-z_-]+ | \#?\{.* | %(?:\w+%|\(\w+\)s|[svq]) | \[[A-Za-z _-]*\]? | \W*
   | (?i: (?:[a-z_-]{0,12}[_-])?(?:x{3,}|\*{3,}|\.{3}|…) | (?:your|insert|enter|replace)[ _-][a-z _-]*
-       | [a-z _-]*[ _-]here | redacted | placeholder | none | null | nil | undefined | true | false | yes | no )
+       | [a-z _-]*[ _-]here | redacted | placeholder
+       | none | null | nil | undefined | true | false | yes | no )
 """
 
 

@@ -23,7 +23,7 @@ _SHAPES = {
     "Tailscale": r"tskey-[\w-]{20}",
     "1Password, age": r"ops_eyJ[\w+/=]{40,}|AGE-SECRET-KEY-1[A-Z0-9]{40}",
     # Models
-    "OpenAI, Anthropic, OpenRouter": r"sk-(?:ant|proj|svcacct|admin|or|lf)-(?![a-z-]{0,40}(?![\w-]))[\w-]{12}",
+    "OpenAI, Anthropic": r"sk-(?:ant|proj|svcacct|admin|or|lf)-(?![a-z-]{0,40}(?![\w-]))[\w-]{12}",
     "OpenAI's older keys and their imitators": r"c?sk[-_](?:[\w-]{0,24}[_-])?[A-Za-z0-9]{16}",
     "Hugging Face, Groq, Replicate": r"(?:hf|api_org|gsk|r8)_[A-Za-z0-9]{30}",
     "xAI, Perplexity, Tavily": r"(?:xai|pplx|tvly(?:-dev|-prod)?)-[A-Za-z0-9]{30}",
@@ -44,7 +44,8 @@ _SHAPES = {
     "Telegram": r"(?:bot)?\d{8,10}:AA[\w-]{30}",
     "Twilio, Meta": r"SK[a-f0-9]{32}\b|EAA[A-Z][A-Za-z0-9]{90}",
     "SendGrid, Brevo": r"SG\.[\w-]{16,32}\.[\w-]{16}|xkeysib-[a-f0-9]{40}",
-    "Mailgun, Mailchimp, Resend": r"key-[a-f0-9]{32}\b|[a-f0-9]{32}-us\d\d?\b|re_[A-Za-z0-9]{8}_[A-Za-z0-9]{24}",
+    "Mailgun, Mailchimp": r"key-[a-f0-9]{32}\b|[a-f0-9]{32}-us\d\d?\b",
+    "Resend": r"re_[A-Za-z0-9]{8}_[A-Za-z0-9]{24}",
     # Payments
     "Stripe": r"[sr]k_(?:live|test|prod)_[A-Za-z0-9]{10}|whsec_[A-Za-z0-9+/=]{24,}",
     "Square, Braintree": r"sq0(?:atp|csp)-[\w-]{22}|access_token\$(?:production|sandbox)\$[\w$]{30,}",

@@ -112,7 +112,7 @@ def read_lines(source: str, cursor: Cursor, skipped: Counter[str]) -> Iterator[t
         stream = zstandard.ZstdDecompressor().stream_reader(file, read_across_frames=True)
         try:
             stream.seek(cursor.offset)
-            yield from lines.records_in(io.BufferedReader(stream), cursor, _line, skipped)  # type: ignore[type-var]
+            yield from lines.records_in(io.BufferedReader(stream), cursor, _line, skipped)
         except zstandard.ZstdError:
             skipped[lines.DAMAGED] += 1
 

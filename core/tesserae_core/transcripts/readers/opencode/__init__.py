@@ -1,0 +1,56 @@
+"""OpenCode: one database for all projects, or in early versions a tree of JSON files.
+
+The parsing is loaded only for news.
+"""
+
+import os
+from collections.abc import Iterator, Mapping
+from pathlib import Path
+
+from tesserae_core.transcripts.readers.base import Batch, Cursor, Scope
+
+HARNESS = "opencode"
+
+
+def usual_home(env: Mapping[str, str]) -> Path:
+    return Path(env.get("XDG_DATA_HOME") or Path(env.get("HOME") or Path.home(), ".local/share"), "opencode")
+
+
+def override_home(env: Mapping[str, str]) -> Path | None:
+    """`OPENCODE_DB` names a database, which then stands in for the folder."""
+    return usual_home(env) / env["OPENCODE_DB"] if env.get("OPENCODE_DB") else None
+
+
+def watched(home: Path) -> list[Path]:
+    return [home.parent if home.is_file() else home]
+
+
+def sources(home: Path) -> Iterator[str]:
+    if home.is_file():
+        yield str(home)
+        return
+    _, _, names = next(os.walk(home), ("", [], []))
+    yield from (str(home / name) for name in names if name.startswith("opencode") and name.endswith(".db"))
+    for folder, _, names in os.walk(home / "storage" / "session"):
+        yield from (f"{folder}{os.sep}{name}" for name in names if name.endswith(".json"))
+
+
+def companions(source: str) -> list[str]:
+    if not source.endswith(".json"):
+        return [f"{source}-wal"]
+    # A new message changes the folder, and the latest one is written again when it is complete.
+    messages = os.path.normpath(os.path.join(source, "../../../message", Path(source).stem))
+    _, _, names = next(os.walk(messages), ("", [], []))
+    return [messages, *(os.path.join(messages, name) for name in sorted(names)[-1:])]
+
+
+def working_directories(source: str) -> list[str]:
+    from tesserae_core.transcripts.readers.opencode.sessions import directories
+
+    return directories(source)
+
+
+def read(source: str, cursor: Cursor, scope: Scope) -> Batch:
+    from tesserae_core.transcripts.readers.opencode.sessions import read_sessions
+
+    return read_sessions(source, cursor, scope)
