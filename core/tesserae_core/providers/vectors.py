@@ -42,11 +42,15 @@ class VectorCache:
         """One row for each text, embedding only those that are not yet kept."""
         keys = [self.key(text) for text in texts]
         found = self._read(keys)
+        size = len(next(iter(found.values()), b""))
         missing = list({key: text for key, text in zip(keys, texts, strict=True) if key not in found}.items())
         for start in range(0, len(missing), tuning.SAVE_EVERY):
             step = dict(missing[start : start + tuning.SAVE_EVERY])
             rows = self.embedder.embed(list(step.values()))
             fresh = {key: row.tobytes() for key, row in zip(step, rows, strict=True)}
+            if size not in (0, rows[0].nbytes) and self._is_writable():  # the name now means another model
+                self._write("DELETE FROM vectors", [()])
+                return self.embed(texts, report)
             self._write("INSERT OR REPLACE INTO vectors VALUES (?, ?)", list(fresh.items()))
             found |= fresh
             report(Progress("embed", start + len(step), len(missing)))
