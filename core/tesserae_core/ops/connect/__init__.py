@@ -1,0 +1,1 @@
+"""Editing the files of a harness so that it reaches the memory, and undoing that."""
