@@ -61,7 +61,7 @@ def test_a_reply_is_validated_and_recorded_with_its_tokens(store, provider):
         ("You have hit a rate limit.", 1, "not the JSON"),
         (Status(200, "<html>"), 1, "unknown form"),
         (Status(200, " " * 5 * 2**20), 1, "more than 4 MB"),
-        (Status(400, "prompt is too long"), 1, "too long"),
+        (Status(400, "prompt is too long; more information online"), 1, "too long"),
     ],
     ids=lambda value: str(value)[:12] if isinstance(value, int | str) else "",
 )

@@ -52,7 +52,7 @@ class _Server:
         with_schema = self._takes_schema
         body = {"model": self.name} | body | (schema_part if with_schema else {})
         answer = web.post(url, headers, body, seconds=self._seconds, limit=tuning.REPLY_BYTES, stop=stop)
-        signs = (b"format", b"schema", b"output_config", b"structured", b"grammar")
+        signs = (b"_format", b" format", b"schema", b"output_config", b"structured", b"grammar")
         if with_schema and answer.status in (400, 422, 501) and any(s in answer.body.lower() for s in signs):
             self._takes_schema = False
             raise CallError(f"{url} takes no JSON schema.", "retryable", retry_after=0)
@@ -95,9 +95,9 @@ class OpenAiServer(_Server):
             {"role": "system", "content": _instructions(system, schema)},
             {"role": "user", "content": prompt},
         ]
-        # OpenAI's own newer models reject the older name, which is all that many other servers know.
+        # Other servers reject a limit that passes their context, so the deadline alone bounds their reply.
         own = self.endpoint.url.startswith("https://api.openai.com/")
-        body = {"messages": messages, "max_completion_tokens" if own else "max_tokens": tuning.REPLY_TOKENS}
+        body = {"messages": messages, **({"max_completion_tokens": tuning.REPLY_TOKENS} if own else {})}
         form = {"type": "json_schema", "json_schema": {"name": "reply", "strict": True, "schema": schema}}
         url = f"{self.endpoint.url}/chat/completions"
         answer = self._post(url, bearer(self.endpoint), body, {"response_format": form}, stop)
