@@ -36,7 +36,7 @@ CREATE INDEX docs_id ON docs(id);
 CREATE INDEX docs_place ON docs(session, position);
 CREATE INDEX findings_agent ON docs(agent) WHERE kind IS NOT NULL;
 CREATE INDEX findings_fingerprint ON docs(fingerprint) WHERE kind IS NOT NULL;
-CREATE INDEX findings_rules ON docs(at) WHERE kind = 'rule';
+CREATE INDEX findings_kind ON docs(kind, confidence) WHERE kind IS NOT NULL;
 CREATE INDEX docs_marked ON docs(status) WHERE status != 'live' OR pinned;
 
 -- `words.terms` of each doc, by its `no`.

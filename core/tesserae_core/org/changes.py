@@ -1,6 +1,6 @@
 """Changes to the org. Each checks itself against the chart, and returns the registry to be written."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from copy import deepcopy
 
 from tesserae_core.errors import InputError
@@ -101,6 +101,26 @@ def rename(chart: Chart, old: str, new: str) -> Registry:
     _repoint(registry, chart, old, new)
     registry.agents[new] = entry
     return registry
+
+
+def rename_account(chart: Chart, old: Collection[str], new: str) -> tuple[dict[str, str], Registry]:
+    """The keys that move, and a registry that also sends roles seen later to the new account."""
+
+    def moved(key: str) -> str:
+        if key == ROOT or keys.account_of(key) not in old:
+            return key
+        return keys.make_key(key.partition(":")[0], new, role_of(key))
+
+    moves = {key: moved(key) for key in chart.keys if moved(key) != key and key not in chart.teammates}
+    if taken := [key for key in moves.values() if key in chart and key not in chart.teammates]:
+        raise InputError(f"{taken[0]} exists already. Rename it, or choose another account.")
+    registry = deepcopy(chart.registry)
+    for entry in registry.agents.values():
+        entry.parent, entry.aliases = moved(entry.parent or ROOT), [moved(alias) for alias in entry.aliases]
+    registry.agents = {moved(key): entry for key, entry in registry.agents.items()}
+    registry.teammates = {key: moved(parent) for key, parent in registry.teammates.items()}
+    registry.accounts = {account: new for account in sorted({*registry.accounts, *old} - {new})}
+    return moves, registry
 
 
 def _declare(registry: Registry, key: str) -> None:

@@ -21,6 +21,7 @@ class Origin(NamedTuple):
 class Assigner:
     def __init__(self, registry: Registry) -> None:
         self._accounts = registry.accounts
+        self._declared = registry.agents
         self._aliases = registry.aliases()
         self._rules = [(rule, role_of(key)) for key, entry in registry.agents.items() for rule in entry.rules]
 
@@ -31,7 +32,7 @@ class Assigner:
 
     def current(self, key: str) -> str:
         """What an agent that once had this key is called now."""
-        if key not in self._aliases and is_key(key):
+        if key not in self._aliases and key not in self._declared and is_key(key):
             harness, account, role = key.split(":", 2)
             key = make_key(harness, self._accounts.get(account, account), role)
         return self._aliases.get(key, key)

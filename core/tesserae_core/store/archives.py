@@ -23,6 +23,8 @@ class Card(Struct, forbid_unknown_fields=True):
     also_cwd: list[str] = []
     auto_distill: bool = False
     """Consent to LLM calls that the user did not type."""
+    shared_as: str = ""
+    """The account under which this user's files go into git."""
 
 
 def read_card(archive: Path) -> Card:

@@ -11,6 +11,7 @@ from tesserae_core.store import archives, atomic
 
 DISTILLED = "distilled.graph.json"
 MEMBERS = "members.json"
+IGNORE_ALL = b"*\n"
 
 
 class Store:
@@ -29,6 +30,8 @@ class Store:
         self.agents = self.folder / "agents"
         self.registry = self.agents / "registry.json"
         self.project_guidance = self.folder / "distill-guidance.md"
+        self.ignore_file = self.folder / ".gitignore"
+        self.brief = self.folder / "brief.md"
         self.renaming = self.folder / "renaming.json"
 
     def agent_folder(self, key: str) -> Path:
@@ -73,8 +76,8 @@ class Store:
         """Make the folder, hidden from git."""
         self.refuse_unsafe()
         atomic.make_folder(self.folder)
-        if not (self.folder / ".gitignore").exists():
-            atomic.write(self.folder / ".gitignore", b"*\n")
+        if not self.ignore_file.exists():
+            atomic.write(self.ignore_file, IGNORE_ALL)
 
 
 def folder_name(key: str) -> str:
