@@ -1,4 +1,10 @@
-"""Replace secrets with a mark, before any text is stored or sent."""
+"""Replace secrets with a mark, before any text is stored or sent.
+
+The rules are our own because they run on every turn. The maintained rule sets are scanners for
+repositories: `detect-secrets` tries every expression on every line, at about a twentieth of the
+speed needed here, and the fast ones are separate programs. Each of our rules first looks for a
+literal cue, and compiles its expression only when it finds one.
+"""
 
 from tesserae_core.transcripts.secrets import named, placed, vendors
 from tesserae_core.transcripts.secrets.scanning import MARK, Span
@@ -10,6 +16,7 @@ _RULES = (
     placed.in_urls,
     placed.in_headers,
     placed.in_commands,
+    placed.in_other_languages,
 )
 
 

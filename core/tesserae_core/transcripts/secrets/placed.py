@@ -1,4 +1,4 @@
-"""Secrets known by where they stand: in a URL, an HTTP header or a command's arguments."""
+"""Secrets known by where they stand: in a URL, an HTTP header, a command or a foreign phrase."""
 
 from collections.abc import Iterator
 
@@ -13,7 +13,7 @@ from tesserae_core.transcripts.secrets.scanning import (
 )
 
 _URL = r"://[^\s\"'`<>\\]*+"
-_USERINFO = r"://(?:[^/:@]{0,200}+(?:@[^/:@]{1,100}+)?:(?!\d+[/?#]|:)(?P<password>[^/]{1,500}|[^@]{1,100})|(?P<user>[\w-]{20,}+))@"
+_USERINFO = r"://(?:[^/:@]{0,200}+(?:@[^/:@]{1,100}+)?:(?!\d+[/?#]|:)(?P<password>[^/]{1,500}(?!@[^./:]*/[^@/]*@)|[^?#]{1,100})|(?P<user>[\w-]{20,}+))@"
 _SIGNED_URL = (
     r"(?i)(?:[?&](?:x-amz-|x-goog-)?(?:sig|signature)=|hooks\.slack\.com/(?:services|workflows|triggers)/"
     r"|discord(?:app)?\.com/api/webhooks/|webhook\.office\.com/webhookb2/)([\w%/+=@-]{16,})"
@@ -27,7 +27,7 @@ _COOKIES = rf"(?i:cookie){_HEADER}(?P<jar>[\w.-]{{1,80}}=[^\n\"'`\\]*)"
 _COOKIE = r"(?:^|; ?)(?!(?i:path|domain|expires|max-age|samesite)=)[\w.-]+=([^;\s]+)"
 _SQL = rf"(?i:identified (?:with \w+ )?by ){VALUE}"
 
-_ARGUMENTS = r"(?:\\\r?\n|\"[^\"\n]{0,500}+\"|'[^'\n]{0,500}+'|[^\n|;&`])*+"
+_ARGUMENTS = r"(?:\\\r?\n|\"[^\"\n]{0,500}+\"|'[^'\n]{0,500}+'|[^\n|;&`]|[|;&](?=\w))*+"
 _LOGIN = r"\s(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])"
 _FLAGS = {
     b"mysql": r"\s-p(?=\S)",
@@ -41,13 +41,35 @@ _FLAGS = {
 }
 
 
+_PASSWORD_IN_LATIN = (b"mot de passe", b"passwort", b"kennwort", b"contrase", b"senha", b"wachtwoord")
+_PASSWORD_IN_SCRIPT = ("비밀번호", "비번", "패스워드", "パスワード", "密码", "密碼", "ароль")
+_TOLD = r"(?:(?: (?:est|ist|lautet|es|is)\b)|[^!-~\n]|[:=]){1,16}+[\"'`]?([!#-&(-_a-~]+)"
+
+
+def in_other_languages(text: str, folded: bytes) -> Iterator[Span]:
+    """An odd-looking word just after the word for a password."""
+    found = [
+        match
+        for word in _PASSWORD_IN_LATIN
+        for match in matches(text, folded, word, rf"(?i:{word.decode()})(?:ña)?{_TOLD}")
+    ]
+    if not text.isascii():
+        found += (
+            m for word in _PASSWORD_IN_SCRIPT if word in text for m in pattern(word + _TOLD).finditer(text)
+        )
+    for match in found:
+        value = match[1].rstrip(".,;")
+        if is_scrambled(value, 6) and not is_placeholder(value):
+            yield match.start(1), match.start(1) + len(value)
+
+
 def in_urls(text: str, folded: bytes) -> Iterator[Span]:
     for url in matches(text, folded, b"://", _URL):
         if "@" in url[0]:
             for match in pattern(_USERINFO).finditer(text, *url.span()):
                 if match["password"] and not is_placeholder(match["password"]):
                     yield match.span("password")
-                elif match["user"] and is_scrambled(match["user"], 20):
+                elif is_scrambled(match["user"] or "", 20) and not text.endswith("ssh", 0, url.start()):
                     yield match.span("user")
         if "=" in url[0] or "hook" in url[0]:
             yield from (match.span(1) for match in pattern(_SIGNED_URL).finditer(text, *url.span()))

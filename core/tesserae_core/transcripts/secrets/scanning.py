@@ -9,14 +9,15 @@ MARK = "[redacted]"
 Span = tuple[int, int]
 
 VALUE = (
-    r"(?:(?P<quote>\\{0,3}[\"'`])(?P<quoted>(?:(?!(?P=quote))(?:\\.|[^\n])){0,4096}+)(?P=quote)"
+    r"(?:[bru]?(?P<quote>\\{0,3}[\"'`])(?P<quoted>(?:(?!(?P=quote))(?:\\.|[^\n])){0,4096}+)(?P=quote)"
     r"|\\{0,3}[\"'`]?(?P<bare>(?:[^\s\"'`\\]|\\(?![nrt\"'\\]))++))"
 )
 """A quoted string, whose quotes may be JSON-escaped, or else one word."""
 
 _PLACEHOLDER = r"""(?x)
     \$(?:[{(].*|[A-Z_][A-Z_0-9]*|[a-z_]+|[a-z][A-Za-z_]+|\d|env:\w+)(?:[/:.@].*)?
-  | <[^<>]*>.{0,3} | <[A-Za-z_-]+ | \#?\{.* | %(?:\w+%|\(\w+\)s|[svq]) | \[[A-Za-z _-]*\]? | \W*
+  | <[^<>]*>.{0,3} | <[A-Za-z_-]+ | \#?\{.* | %(?:\w+%|\(\w+\)s|[svq]) | \[[A-Za-z _-]*\]?
+  | [^\w\x80-\U0010ffff]* | [•●…]+
   | (?i: (?:[a-z_-]{0,12}[_-])?(?:x{3,}|\*{3,}|\.{3}|…) | (?:your|insert|enter|replace)[ _-][a-z _-]*
        | [a-z _-]*[ _-]here | redacted | placeholder
        | none | null | nil | undefined | true | false | yes | no )

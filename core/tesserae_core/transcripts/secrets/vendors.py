@@ -9,7 +9,7 @@ _SHAPES = {
     # Clouds and hosting
     "AWS": r"(?:AKIA|ASIA|ABIA|ACCA)[A-Z0-9]{16}\b|ABSK[A-Za-z0-9+/=]{60}|bedrock-api-key-[\w+/=]{20}",
     "Google": r"AIza[\w-]{30}|ya29\.[\w.-]{20}|GOCSPX-[\w-]{20}|1//0[\w-]{30}",
-    "Azure": r"[\w~.]{3}\dQ~[\w~.-]{30,40}|[A-Za-z0-9]{52}JQQJ9[9D]",
+    "Azure": r"[\w~.]{3}\dQ~[\w~.-]{30,40}[\w~-]|[A-Za-z0-9]{52}JQQJ9[9D]",
     "Alibaba": r"LTAI[A-Za-z0-9]{12}",
     "DigitalOcean": r"do[opr]_v1_[a-f0-9]{32}",
     "Fly": r"fo1_[\w-]{40}|fm[12][ar]?_[\w+/=]{40,}",

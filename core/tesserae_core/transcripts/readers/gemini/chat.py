@@ -14,7 +14,10 @@ from tesserae_core.transcripts.readers.writer import Writer, instant, turn_id
 
 _TURNS_IN_MESSAGE = 2**12
 _UNIQUE_ID_CHARS = 32
-_INJECTED = ("<session_context>", "<hook_context>", "System: ", "This is the Gemini CLI. We are setting up")
+_INJECTED = (
+    *("<session_context>", "<hook_context>", "This is the Gemini CLI. We are setting up"),
+    *("System: Please continue", "System: Potential loop"),
+)
 _ATTACHMENTS = "--- Content from referenced files ---"
 _SNAPSHOT = "<state_snapshot>"
 _ACKNOWLEDGEMENT = "Got it. Thanks for the "
