@@ -1,0 +1,89 @@
+"""Reading memory: search, context, answers, and the audited way down to the evidence."""
+
+from tesserae_core.api.section import Section
+from tesserae_core.events import Report, ignore
+from tesserae_core.recall.results import (
+    Answer,
+    Audited,
+    Connection,
+    Context,
+    Drill,
+    Embedded,
+    Explanation,
+    Found,
+    Listing,
+    NodeContext,
+    Turns,
+    View,
+)
+from tesserae_core.store.paths import Store
+
+PROJECT = View()
+
+
+class Reading(Section):
+    """Safe to keep and to share between threads: every call sees the memory as it then is.
+
+    Wherever an agent is taken a unique role will do, and wherever an id is, a unique prefix.
+    """
+
+    def __init__(self, store: Store, within: str | None = None) -> None:
+        super().__init__(store)
+        self.within = within
+
+    def confined(self, agent: str) -> "Reading":
+        """Reaches only that agent and those beneath it, the latter as distilled files except by drill."""
+        raise NotImplementedError
+
+    def resolve(self, agent: str | None = None) -> str | None:
+        """The key of the agent that a view would read. Raises where it is unknown or out of reach."""
+        raise NotImplementedError
+
+    def query(self, text: str, view: View = PROJECT, limit: int = 10, *, record: bool = True) -> Found:
+        """Ranked findings, notes and passages. Search as you type passes `record=False`."""
+        raise NotImplementedError
+
+    def context(
+        self, text: str, view: View = PROJECT, budget: int = 8000, *, multi_pool: bool = False
+    ) -> Context:
+        """Cited Markdown for a prompt, of at most `budget` characters."""
+        raise NotImplementedError
+
+    def ask(self, text: str, view: View = PROJECT, *, typed: bool = True) -> Answer:
+        """An answer with checked citations. Unless `typed`, an LLM needs consent to automatic calls."""
+        raise NotImplementedError
+
+    def node(self, node_id: str, view: View = PROJECT, *, record: bool = True) -> NodeContext:
+        """A node in full, with its neighbours and links."""
+        raise NotImplementedError
+
+    def ppr(self, seeds: str | list[str], view: View = PROJECT, limit: int = 10) -> Found:
+        """What personalised PageRank reaches from these ids, or from the best hits for this text."""
+        raise NotImplementedError
+
+    def explain(self, view: View = PROJECT) -> Explanation:
+        raise NotImplementedError
+
+    def browse(self, view: View = PROJECT, *, as_manager: bool = False) -> Listing:
+        """A view's table of contents, or what the agent's manager sees of it. It is not a read."""
+        raise NotImplementedError
+
+    def drill(self, node_id: str, agent: str | None = None, via: str = "api") -> Drill:
+        """A note's refs, or the turns behind a finding or passage. Audited, refusals too."""
+        raise NotImplementedError
+
+    def turns(self, node_id: str, around: int = 3, agent: str | None = None, via: str = "api") -> Turns:
+        """The transcript round a finding or passage. Audited like a drill."""
+        raise NotImplementedError
+
+    def audit(self, limit: int = 100) -> list[Audited]:
+        """Newest first."""
+        raise NotImplementedError
+
+    def links(self, agent: str | None = None, text: str = "") -> list[Connection]:
+        """The overlay, closest first: links that touch the agent and whose titles or agents hold `text`."""
+        raise NotImplementedError
+
+    def update_vectors(self, report: Report = ignore) -> Embedded:
+        """Embed what lacks a vector and drop the vectors of what is gone."""
+        raise NotImplementedError
