@@ -13,6 +13,7 @@ from tesserae_core.store.project import find_root
 if TYPE_CHECKING:
     from tesserae_core.api.agents import Agents
     from tesserae_core.api.distilling import Distilling
+    from tesserae_core.api.engine import Engine
     from tesserae_core.api.reading import Reading
     from tesserae_core.engine.refresh import Totals
 
@@ -47,3 +48,9 @@ class Memory(Section):
         from tesserae_core.api.reading import Reading
 
         return Reading(self.store)
+
+    @cached_property
+    def engine(self) -> "Engine":
+        from tesserae_core.api.engine import Engine
+
+        return Engine(self.store)
