@@ -1,8 +1,8 @@
 """Replace secrets with a mark, before any text is stored or sent.
 
 The rules are our own because they run on every turn. The maintained rule sets are scanners for
-repositories: `detect-secrets` tries every expression on every line, at about a twentieth of the
-speed needed here, and the fast ones are separate programs. Each of our rules first looks for a
+repositories: `detect-secrets` tries every expression on every line, at about a twentieth of
+their speed, and the fast ones are separate programs. Each of our rules first looks for a
 literal cue, and compiles its expression only when it finds one.
 """
 
@@ -18,14 +18,20 @@ _RULES = (
     placed.in_commands,
     placed.in_other_languages,
 )
+_PASSES = 4
+"""A secret glued to another may show only once the first has gone."""
 
 
 def redact(text: str) -> str:
     """The text with each secret replaced by `[redacted]`. Redacting it again changes nothing."""
-    # One byte for each character, so that a place found in it is a place in the text.
-    folded = text.encode("ascii", "replace").lower()
-    spans = [span for rule in _RULES for span in rule(text, folded)]
-    return _replace(text, spans) if spans else text
+    for _ in range(_PASSES):
+        # One byte for each character, so that a place found in it is a place in the text.
+        folded = text.encode("ascii", "replace").lower()
+        spans = [span for rule in _RULES for span in rule(text, folded)]
+        if not spans:
+            break
+        text = _replace(text, spans)
+    return text
 
 
 def _replace(text: str, spans: list[Span]) -> str:
