@@ -13,6 +13,9 @@ from tesserae_tui.plain import plain
 COMMANDS = {
     "Build memory": {
         "refresh": ("refresh", "Read new transcripts and compile them."),
+        "distill": ("distill", "Distil each agent's findings into notes."),
+        "lint": ("distill", "Check the distilled files and the backlog."),
+        "ledger": ("distill", "Show what was demoted, absorbed and promoted."),
         "agents": ("agents", "See and change the org."),
     },
 }

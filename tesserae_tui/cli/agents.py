@@ -15,6 +15,7 @@ COMMANDS = {
     "Look": {
         "tree": ("agents", "The chart, with sessions and staleness."),
         "list": ("agents", "Keys, labels, parents and counts."),
+        "topics": ("distill", "An agent's table of contents."),
     },
     "Change": {
         "init": ("agents", "Infer the org from who spawned whom."),

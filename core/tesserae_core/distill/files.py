@@ -13,6 +13,7 @@ from tesserae_core.distill.model import (
     PROFILE,
     Distilled,
     Kept,
+    Making,
     Members,
     Note,
     NoteKind,
@@ -76,6 +77,7 @@ class _Lists(Struct, omit_defaults=True):
 class _MembersFile(Struct):
     version: int
     notes: msgspec.Raw = msgspec.Raw(b"null")
+    making: msgspec.Raw = msgspec.Raw(b"{}")
 
 
 METADATA = {
@@ -94,9 +96,9 @@ def read_distilled(store: Store, key: str) -> Distilled | None:
 
 
 def read_members(store: Store, key: str) -> dict[str, Members]:
-    """By note id, for every note in the agent's file. Empty where the lists are missing or damaged."""
+    """By id, for every note and finding in the agent's file. Empty where the lists are missing or damaged."""
     with suppress(DamagedError):
-        return load_members(store.members(key)) or {}
+        return load_members(store.members(key))[0]
     return {}
 
 
@@ -104,7 +106,7 @@ def load_distilled(path: Path) -> Distilled | None:
     with _decoding(path):
         if (data := _bytes(path, _LONGEST_FILE)) is None:
             return None
-        text = data.decode("utf-8-sig").replace("\r\n", "\n")
+        text = data.decode().replace("\r\n", "\n")
         agent, *nodes = msgspec.json.decode(text, type=Graph).nodes
         if isinstance(version := agent.metadata.get("version"), int):
             documents.refuse_newer(path, version, VERSION)
@@ -116,14 +118,15 @@ def load_distilled(path: Path) -> Distilled | None:
         return Distilled(head.agent_key, head.label, head.parent, clock, profile, notes, findings, len(text))
 
 
-def load_members(path: Path) -> dict[str, Members] | None:
+def load_members(path: Path) -> tuple[dict[str, Members], Making]:
     with _decoding(path):
         if (data := _bytes(path, _LONGEST_LISTS)) is None:
-            return None
+            return {}, Making()
         file = msgspec.json.decode(data, type=_MembersFile)
         documents.refuse_newer(path, file.version, VERSION)
         notes = msgspec.json.decode(file.notes, type=dict[str, _Lists])
-        return {note: _members(lists) for note, lists in notes.items()}
+        making = msgspec.json.decode(file.making, type=Making)
+        return {note: _members(lists) for note, lists in notes.items()}, making
 
 
 def encode_distilled(file: Distilled) -> bytes:
@@ -141,15 +144,20 @@ def encode_distilled(file: Distilled) -> bytes:
     return graph.encode(Graph(nodes, [Edge(profile.id, agent.id, "describes")]))
 
 
-def encode_members(members: Mapping[str, Members]) -> bytes:
+def encode_members(members: Mapping[str, Members], making: Making) -> bytes:
     encode = msgspec.json.encode
     lines = (encode(note) + b":" + encode(_lists(members[note])) for note in sorted(members))
-    return b'{"version":%d,"notes":{\n%s\n}}\n' % (VERSION, b",\n".join(lines))
+    return b'{"version":%d,"notes":{\n%s\n},\n"making":%s}\n' % (VERSION, b",\n".join(lines), encode(making))
 
 
 def size_of(item: Note | Kept) -> int:
     """The characters that it adds to a file."""
     return len(graph.lines([_node(item)]).decode()) + 2
+
+
+def length_of(text: str) -> int:
+    """As it stands in a file, with its escapes."""
+    return len(msgspec.json.encode(text).decode()) - 2
 
 
 def _bytes(path: Path, limit: int) -> bytes | None:

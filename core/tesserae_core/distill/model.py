@@ -88,6 +88,30 @@ class Members(Struct):
     """Whether the note holds what the user wrote or pinned."""
 
 
+class Worded(Struct, array_like=True):
+    """What it takes to use a model's note again from the file, should the cache lack it."""
+
+    wording: str
+    """The note's content hash."""
+    cited: list[str]
+    base: int
+
+
+class Making(Struct, omit_defaults=True):
+    """What one distillation of an agent hands to the next, beside the member lists."""
+
+    clock: int = 0
+    """The agent's own corpus clock."""
+    recipe: str = ""
+    """Stands for the prompt, the model and the guidance."""
+    replies: dict[str, Worded] = {}
+    fallbacks: list[str] = []
+    """Both by cache key."""
+    faded: list[str] = []
+    inherited: list[str] = []
+    """Nodes that were distilled on another machine, whose sessions are not here."""
+
+
 def lineage_key(ids: Iterable[str]) -> str:
     return sha256("\n".join(sorted(ids)).encode()).hexdigest()
 

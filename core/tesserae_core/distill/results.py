@@ -6,6 +6,9 @@ from msgspec import Struct
 
 from tesserae_core.distill.model import NoteKind, Quality
 
+Status = Literal["written", "unchanged", "skipped", "empty", "failed"]
+"""`skipped`: the agent's inputs had not changed. `unchanged`: they had, and gave the same bytes."""
+
 
 class Options(Struct, frozen=True, kw_only=True):
     agent: str | None = None
@@ -20,8 +23,7 @@ class Options(Struct, frozen=True, kw_only=True):
 
 class AgentResult(Struct):
     key: str
-    status: Literal["written", "unchanged", "skipped", "empty", "failed"]
-    """`skipped`: its inputs had not changed. `unchanged`: they had, and gave the same bytes."""
+    status: Status
     notes: int = 0
     fallbacks: int = 0
     chars: int = 0

@@ -46,9 +46,8 @@ def freshness(store: Store, index: Index, chart: Chart) -> dict[str, Freshness]:
         if mark and (
             mark.pending
             or beneath & {"never", "stale"}
-            or mark.own != watermarks.own_mark(own)
-            or mark.setting != watermarks.setting_mark(store, chart, key)
-            or mark.reports != watermarks.reports_mark(store, chart, key, marks)
+            or mark.guidance != watermarks.guidance_mark(watermarks.read_guidance(store, key))
+            or not watermarks.is_current(store, chart, key, own, marks)
         ):
             one.state = "stale"
         elif not mark and (own or beneath - {"empty"}):

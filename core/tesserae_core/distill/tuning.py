@@ -7,6 +7,20 @@ RECIPE = 1
 PRESSURE_CHARS = READ_CHARS // 2
 """Undistilled text beyond this is memory pressure."""
 
+# Clusters
+CLUSTER_STATEMENTS = 40
+CLUSTER_CHARS = 5_000
+JOIN_ABOVE = 0.2
+"""The cosine with a cluster, bonuses included, at which a finding joins it."""
+SAME_TURN_BONUS = 0.12
+SAME_SESSION_BONUS = 0.06
+GATHER_TOPIC = 4
+GATHER_LIST = 15
+"""A finding that matches nothing joins its session's, or its list's, latest cluster up to this size."""
+CLUSTERS_PER_TERM = 10
+GENERIC_WEIGHT = 0.25
+
+# Forgetting
 HALF_LIFE_DAYS = 30
 ABSORB_BELOW = 0.2
 CONFIDENT = 0.7
@@ -14,4 +28,40 @@ CONFIDENT = 0.7
 PROMOTE_ABOVE = 0.3
 DEMOTE_BELOW = 0.15
 
+# What a statement is worth when room is short, as factors on its confidence
+KIND_WORTH = {"rule": 1.6, "cause": 1.15, "fix": 1.15, "decision": 1.1, "open": 0.85}
+FADED_WORTH = 0.8
+READ_WORTH = 1.5
+COVERED_WORTH = 0.3
+LLM_WORTH = 2.0
+BREVITY = 0.2
+"""How much a short statement is preferred to a long one of equal worth, as an exponent."""
+OVERHEAD_DREAD = 1.5
+"""Bookkeeping counts this many times when notes compete, which favours fewer and fuller ones."""
+ECHO_ABOVE = 0.6
+"""A statement with more than this share of its terms in a better one loses worth."""
+
+# The file
 REFS_SHOWN = 3
+TITLE_CHARS = 100
+INDEX_CHARS = 2_400
+INDEX_TITLE_CHARS = 60
+ACTIVITY_SESSIONS = 10
+OWN_SHARE = 0.6
+"""Of a working manager's room. It is more than half of the file."""
+SAME_EVIDENCE = 0.5
+CONFLICTS_SHOWN = 4
+
+# Calls
+CLUSTERS_SUMMARISED = 60
+"""For each agent. More could never fit in its file, so they are not paid for."""
+BATCH_CHARS = 16_000
+BATCH_CLUSTERS = 10
+FOLD_BELOW = 1.3
+BODY_CHARS = 3_000
+GUIDANCE_CHARS = 8_000
+GROUNDED_SHARE = 0.4
+"""Of a reply's terms, how many must occur in what it cites."""
+CHARS_PER_TOKEN = 3.5
+REPLY_TOKENS = 250
+CACHE_DISUSE_DAYS = 90

@@ -1,5 +1,6 @@
 """What each distilled file was made from. These are derived: without one, an agent is distilled again."""
 
+from collections.abc import Mapping
 from pathlib import Path
 from zlib import crc32
 
@@ -24,7 +25,8 @@ class Watermark(Struct):
     own: str
     """Its findings, sessions and the user's edits."""
     setting: str
-    """Its guidance, and its place in the org."""
+    """Its name, and its place in the org."""
+    guidance: str
     reports: str
     model: str
     """Empty with no LLM."""
@@ -43,12 +45,29 @@ class Watermark(Struct):
 
 def read_watermark(store: Store, key: str) -> Watermark | None:
     """None unless the agent's files are still the ones that it describes."""
+    mark = last_watermark(store, key)
+    intact = mark and _matches(store.distilled(key), mark.file) and _matches(store.members(key), mark.members)
+    return mark if intact else None
+
+
+def last_watermark(store: Store, key: str) -> Watermark | None:
     try:
-        mark = msgspec.json.decode(_path(store, key).read_bytes(), type=Watermark)
-        intact = _matches(store.distilled(key), mark.file) and _matches(store.members(key), mark.members)
+        return msgspec.json.decode(_path(store, key).read_bytes(), type=Watermark)
     except (OSError, ValueError, msgspec.DecodeError, RecursionError):
         return None
-    return mark if intact else None
+
+
+def is_current(
+    store: Store, chart: Chart, key: str, totals: AgentTotals | None, marks: Mapping[str, Watermark | None]
+) -> bool:
+    """Whether the file answers to L0, the org and the reports' files as they are now."""
+    mark = marks[key]
+    return (
+        mark is not None
+        and mark.own == own_mark(totals)
+        and mark.setting == setting_mark(chart, key)
+        and mark.reports == reports_mark(store, chart, key, marks)
+    )
 
 
 def write_watermark(store: Store, key: str, mark: Watermark) -> None:
@@ -57,6 +76,11 @@ def write_watermark(store: Store, key: str, mark: Watermark) -> None:
 
 def drop_watermark(store: Store, key: str) -> None:
     _path(store, key).unlink(missing_ok=True)
+
+
+def move_watermark(store: Store, old: str, new: str) -> None:
+    if _path(store, old).exists():
+        _path(store, old).replace(_path(store, new))
 
 
 def stamp(path: Path) -> Stamp:
@@ -68,11 +92,15 @@ def own_mark(totals: AgentTotals | None) -> str:
     return totals.digest if totals else ""
 
 
-def setting_mark(store: Store, chart: Chart, key: str) -> str:
-    return digest(str(tuning.RECIPE), key, chart.label(key), chart.parent(key), read_guidance(store, key))
+def setting_mark(chart: Chart, key: str) -> str:
+    return digest(str(tuning.RECIPE), key, chart.label(key), chart.parent(key))
 
 
-def reports_mark(store: Store, chart: Chart, key: str, marks: dict[str, Watermark | None]) -> str:
+def guidance_mark(guidance: str) -> str:
+    return digest(guidance)
+
+
+def reports_mark(store: Store, chart: Chart, key: str, marks: Mapping[str, Watermark | None]) -> str:
     """`marks` saves reading the files that they vouch for."""
 
     def checksum(report: str) -> str:
@@ -96,7 +124,10 @@ def _path(store: Store, key: str) -> Path:
 
 
 def _matches(path: Path, known: Stamp) -> bool:
-    status = path.stat()
+    try:
+        status = path.stat()
+    except OSError:
+        return False
     return status.st_size == known.size and (
         status.st_mtime_ns == known.mtime_ns or stamp(path).checksum == known.checksum
     )

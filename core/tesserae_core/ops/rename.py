@@ -7,6 +7,7 @@ repeated, and whoever opens the store next finishes what a killed process began.
 from msgspec import Struct
 
 from tesserae_core.compile.compiler import compile_project
+from tesserae_core.distill.rewrite import rekey
 from tesserae_core.errors import InputError, StoreError
 from tesserae_core.org.keys import is_key
 from tesserae_core.org.registry import Registry, write_registry
@@ -49,6 +50,7 @@ def finish(store: Store) -> None:
             _move(store, old, new)
         write_registry(store, journal.registry)
         compile_project(store)
+        rekey(store, journal.keys)
         store.renaming.unlink()
 
 
