@@ -30,7 +30,7 @@ def run(
     with tempfile.TemporaryFile() as given, tempfile.TemporaryFile() as out, tempfile.TemporaryFile() as err:
         given.write(text.encode(errors="replace"))
         given.seek(0)
-        with _group() as group:
+        with process_group() as group:
             try:
                 child = subprocess.Popen(
                     command, stdin=given, stdout=out, stderr=err, cwd=folder, env=env, process_group=group
@@ -58,7 +58,7 @@ def run(
 
 
 @contextmanager
-def _group() -> Iterator[int | None]:
+def process_group() -> Iterator[int | None]:
     """A process group whose leader kills it when our end of a pipe closes, as it does if we are killed."""
     if os.name != "posix":
         yield None
