@@ -134,9 +134,9 @@ def _statement_claims(
     signal = min(signal, Signal.CHANGE) if refused else signal
     found = [Claim(everything, content[0], negative, chosen, signal, slots)]
     values = {content[0]} if chosen else {slot.value for slot in slots}
-    for refusal in filter(None, map(_content, refused)):
-        about = _without_implied((everything - values).union(refusal))
-        head = refusal[0] if content[0] in values else content[0]
+    for unwanted in filter(None, map(_content, refused)):
+        about = _without_implied((everything - values).union(unwanted))
+        head = unwanted[0] if content[0] in values else content[0]
         found.append(Claim(about, head, not negative, True, Signal.REPLACEMENT))
     return found
 
@@ -228,6 +228,7 @@ def _slots(main: list[Token], everything: frozenset[str], choice: str, negative:
     for token in main:
         value, rest = token.word, everything.difference(stems(token), [token.word])
         scopes = before in grammar.SCOPES and not places
+        means = before in ("with", "via") or (before == "to" and verb in grammar.TARGETING)
         if value in _rivals() and not negative and not adds and not (scopes and choice):
             unnumbered = frozenset(term for term in rest if not term[0].isdigit())
             slots.append(Slot(unnumbered | {_rivals()[value][0]}, value.removesuffix("s"), Signal.NONE))
@@ -235,9 +236,8 @@ def _slots(main: list[Token], everything: frozenset[str], choice: str, negative:
             needs = Signal.REPLACEMENT if adds else _needs(value, before, scopes, last=token is main[-1])
             needs = Signal.NONE if choice and value[0].isdigit() else needs
             slots.append(Slot(rest | {"not"} if negative else rest, value, needs))
-        elif token is main[-1] and rest and not adds and not negative:
-            if before in ("with", "via") or (before == "to" and verb in grammar.TARGETING):
-                slots.append(Slot(rest, value, Signal.CHANGE))
+        elif token is main[-1] and rest and means and not adds and not negative:
+            slots.append(Slot(rest, value, Signal.CHANGE))
         if value not in _ARTICLES:
             before = value
     if choice and not negative and (rest := everything - {choice}):

@@ -1,40 +1,81 @@
 """Pick from a run of turns what a maintainer would write down."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
-from tesserae_core.compile.model import Excerpt, Kind
+from tesserae_core.compile.findings import shell
+from tesserae_core.compile.findings.commands import Call, command_findings
+from tesserae_core.compile.findings.commits import commit_findings
+from tesserae_core.compile.findings.fixes import fix_findings
+from tesserae_core.compile.findings.prose import Setting, prose_findings
+from tesserae_core.compile.findings.rules import answer_findings, correction_findings, user_findings
+from tesserae_core.compile.model import Excerpt
 from tesserae_core.transcripts.model import Turn
-from tesserae_core.words import one_line
 
-_CUES: dict[Kind, tuple[str, ...]] = {
-    "cause": ("root cause", "because", "caused by"),
-    "decision": ("decided", "instead of", "rather than", "chose"),
-    "open": ("todo", "follow-up", "not yet"),
-}
-_RULE_CUES = ("always", "never", "from now on", "don't", "do not")
+_STEPS = ("command", "edit", "assistant", "user", "task", "report")
 
 
 def extract(turns: Sequence[Turn], *, subagent: bool) -> list[Excerpt]:
-    """The findings among consecutive turns of one session, in order."""
-    found = []
-    for turn in turns:
-        if turn.kind not in ("user", "assistant", "report") or (subagent and turn.kind == "user"):
-            continue
-        start = 0
-        for paragraph in turn.text.split("\n\n"):
-            text = paragraph[:1000]
-            if kind := _kind(turn, text.lower()):
-                found.append(
-                    Excerpt(kind, one_line(text, 79), text, [turn.id], start, start + len(text), 0.5)
-                )
-            start += len(paragraph) + 2
-    return found
+    """The findings among consecutive turns of one session, in the order in which they were said."""
+    outcomes = {turn.ref: turn for turn in turns if turn.kind == "result"}
+    outcomes |= {turn.ref: turn for turn in turns if turn.kind == "refusal"}
+    calls = [
+        Call(place, turn, shell.steps(turn.text), outcome)
+        for place, turn in enumerate(turns)
+        if turn.kind == "command" and (outcome := outcomes.get(turn.id)) and outcome.kind == "result"
+    ]
+    found = [
+        *fix_findings(turns, calls),
+        *(excerpt for call in calls if not call.result.failed for excerpt in commit_findings(call.turn)),
+        *command_findings(calls),
+        *_said(turns, outcomes, subagent),
+    ]
+    places = {turn.id: place for place, turn in enumerate(turns)}
+    by_source = {(places[excerpt.turn_ids[0]], excerpt.start): excerpt for excerpt in reversed(found)}
+    ordered = [by_source[source] for source in sorted(by_source)]
+    # A rule said again may be a return to it, so only other repeats go.
+    first = {excerpt.text: excerpt for excerpt in reversed(ordered)}
+    return [excerpt for excerpt in ordered if excerpt.kind == "rule" or first[excerpt.text] is excerpt]
 
 
-def _kind(turn: Turn, text: str) -> Kind | None:
-    if turn.kind == "user":
-        return "rule" if any(cue in text for cue in _RULE_CUES) else None
-    for kind, cues in _CUES.items():
-        if any(cue in text for cue in cues):
-            return kind
-    return "conclusion" if turn.kind == "report" and len(text) > 20 else None
+def _said(turns: Sequence[Turn], outcomes: dict[str, Turn], subagent: bool) -> Iterator[Excerpt]:
+    commands = {turn.id: turn.text for turn in turns if turn.kind == "command"}
+    for place, turn in enumerate(turns):
+        previous = turns[place - 1] if place else turn
+        if turn.kind == "assistant":
+            yield from prose_findings(turn.id, turn.text, _setting(turns, place, subagent))
+        elif turn.kind == "report":
+            yield from prose_findings(turn.id, turn.text, Setting.REPORT)
+        elif turn.kind == "summary":
+            yield from prose_findings(turn.id, turn.text, Setting.RECAP)
+        elif turn.kind == "plan":
+            if not (outcome := outcomes.get(turn.id)):
+                yield from prose_findings(turn.id, turn.text, Setting.RECAP)
+            elif outcome.kind == "result" and not outcome.failed:
+                yield from prose_findings(turn.id, turn.text, Setting.PLAN)
+        elif turn.kind == "answer":
+            yield from answer_findings(turn)
+        elif turn.kind == "refusal":
+            yield from correction_findings(turn, commands.get(turn.ref, ""))
+        elif turn.kind == "user" and not subagent:
+            if _hands_over_plan(turn.text):
+                yield from prose_findings(turn.id, turn.text, Setting.PLAN)
+            elif previous.kind in ("interrupt", "refusal"):
+                yield from correction_findings(turn, commands.get(previous.ref, ""))
+            else:
+                yield from user_findings(turn)
+
+
+def _setting(turns: Sequence[Turn], place: int, subagent: bool) -> Setting:
+    following = next((turn.kind for turn in turns[place + 1 : place + 4] if turn.kind in _STEPS), "user")
+    if following in ("user", "task"):
+        return Setting.REPORT if subagent else Setting.ANSWER
+    # Only a reply to someone runs to several paragraphs, whatever came next.
+    if turns[place].text.count("\n\n") >= 3:
+        return Setting.ANSWER
+    return Setting.DIAGNOSIS if place and turns[place - 1].failed else Setting.WORKING
+
+
+def _hands_over_plan(text: str) -> bool:
+    """Approving a plan can start a fresh session whose first message is that plan."""
+    opening, _, rest = text[:400].partition("\n")
+    return opening.rstrip().lower().endswith("plan:") and rest.lstrip().startswith("#")

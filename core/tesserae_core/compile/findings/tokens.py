@@ -22,7 +22,7 @@ PAUSE = Token(",")
 STOP = Token(".")
 
 _ABBREVIATIONS = ("e.g.", "i.e.", " vs.", " cf.", "E.g.")
-_SENTENCE_END = r"[.!?][*\"”)]{0,3}\s+|[。！？]\s*|\n\s*"
+_FULL_STOP = r"[.!?。！？](?:[*\"”)]{0,3}\s+|(?<=[。！？]))"
 _PIECE = r"`+[^`\n]{1,200}`+\S*|['\"‘“][^'\"’”\n]{1,80}['\"’”](?![A-Za-z])\S*|\S+"
 _QUOTED = r"(?:`+([^`]+)`+|['\"‘“]([^'\"’”]+)['\"’”])(.*)"
 _LITERAL = r"^--?\w|[\d_/@=<>+#$~]|\w\.\w|^\.\w"
@@ -33,10 +33,9 @@ def wordlist(text: str) -> frozenset[str]:
     return frozenset(text.split())
 
 
-def sentences(text: str, start: int = 0, end: int | None = None) -> Iterator[tuple[int, int]]:
-    """The spans of the sentences in a stretch of text. A line break ends one too."""
-    end = len(text) if end is None else end
-    for gap in re.compile(_SENTENCE_END).finditer(text, start, end):
+def sentences(text: str, start: int, end: int, *, wrapped: bool = False) -> Iterator[tuple[int, int]]:
+    """The spans of the sentences in a stretch of text. Unless it is `wrapped`, a line break ends one too."""
+    for gap in re.compile(_FULL_STOP if wrapped else _FULL_STOP + r"|\n\s*").finditer(text, start, end):
         stop = gap.start() + len(gap[0].rstrip())
         numbering = stop - start <= 3 and text[start:stop].rstrip(".").isdigit()
         if not numbering and not text.endswith(_ABBREVIATIONS, start, stop):

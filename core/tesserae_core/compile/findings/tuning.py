@@ -1,4 +1,74 @@
-"""The numbers that decide what becomes a finding."""
+"""The numbers that decide what becomes a finding. Sizes are in characters, weights from 0 to 1."""
+
+from tesserae_core.compile.findings import cues
+
+SHORTEST = 36
+SELF_SUFFICIENT = 100
+"""A shorter paragraph or item is joined to its neighbour."""
+STATEMENT_CHARS = 480
+LONGEST = 850
+"""A longer sentence is pasted data. With its topic, a finding stays under 1,000."""
+TOPIC_CHARS = 90
+TITLE_CHARS = 79
+SNIPPET_CHARS = 140
+MESSAGE_CHARS = 60_000
+"""No one writes more by hand, and no model in one reply; the rest is left to search."""
+
+KEPT_FROM = 0.36
+FREE_CHARS = 300
+KEPT_SHARE = 0.4
+"""A message gives its best statements until they pass `FREE_CHARS` and this share of its length."""
+BEST_PROSE = 0.88
+"""Below a user's standing rule."""
+
+CUE_WORTH = {
+    cues.CAUSE: 0.16,
+    cues.REASON: 0.08,
+    cues.CHOICE: 0.10,
+    cues.FAULT: 0.08,
+    cues.FIX: 0.05,
+    cues.LIMIT: 0.07,
+    cues.OPEN: 0.10,
+    cues.STATUS: -0.12,
+    cues.PRAISE: -0.07,
+    cues.CHAT: -0.14,
+    cues.CHORE: -0.03,
+}
+HEADING_SHARE = 0.6
+LENGTH = 0.16
+FULL_SIZE = 240
+NAMES_CODE = 0.04
+EMPHASIS = 0.02
+OPENS_MESSAGE = 0.06
+OPENS_SECTION = 0.04
+LEANS = 0.12
+DANGLES = 0.05
+PER_FRAGMENT = 0.015
+FOREIGN = 0.06
+UNTELLING = 0.03
+
+TYPED_CHARS = 2_500
+"""A longer message from the user is mostly pasted."""
+LASTING_RULE = 0.95
+GENERAL_RULE = 0.8
+ANSWERED = 0.7
+CORRECTION = 0.66
+WISH = 0.6
+HABIT = 0.58
+
+COMMAND_CHARS = 2_000
+COMMAND = 0.62
+NARROW_COMMAND = 0.4
+COMMAND_REPEATED = 0.04
+BEST_COMMAND = 0.8
+
+FIX_WITHIN_CALLS = 15
+VARIANT_WITHIN_CALLS = 4
+FIX_BY_COMMAND = 0.7
+FIX_BY_EDIT = 0.46
+FIX_EXPLAINED = 0.1
+GIST_CHARS = 130
+ERROR_CHARS = 220
 
 RIVALS_COMPARED = 200
 """How many earlier rules with the same verb a new one is held against, newest first."""

@@ -1,0 +1,83 @@
+"""A command that failed, and what made it work."""
+
+from collections.abc import Sequence
+
+from tesserae_core.compile.findings import tuning
+from tesserae_core.compile.findings.commands import Call, purpose_of
+from tesserae_core.compile.findings.cues import plain_words
+from tesserae_core.compile.findings.statements import statements
+from tesserae_core.compile.findings.titles import shorten
+from tesserae_core.compile.model import Excerpt
+from tesserae_core.transcripts.model import Turn
+from tesserae_core.words import clip, one_line
+
+_NOT_RUN = ("requires approval", "<tool_use_error>", "was blocked", "doesn't want to proceed")
+
+
+def fix_findings(turns: Sequence[Turn], calls: Sequence[Call]) -> list[Excerpt]:
+    calls = [call for call in calls if call.steps]
+    found = []
+    explained: set[tuple[str, str]] = set()
+    for number, failure in enumerate(calls):
+        if not failure.result.failed or any(mark in failure.result.text for mark in _NOT_RUN):
+            continue
+        later = calls[number + 1 : number + 1 + tuning.FIX_WITHIN_CALLS]
+        success = _success(failure, later)
+        # A run of attempts is one lesson, told from its first error.
+        if success and (key := (success.turn.id, failure.steps[-1].program)) not in explained:
+            between = [call for call in later if call.place < success.place and not call.result.failed]
+            if excerpt := _fix(failure, success, turns[failure.place : success.place], between):
+                explained.add(key)
+                found.append(excerpt)
+    return found
+
+
+def _success(failure: Call, later: Sequence[Call]) -> Call | None:
+    """The next call that does the same job and passes."""
+    tried = set(plain_words(_gist(failure)))
+    action = {
+        word for step in failure.steps[-1:] for word in (step.program, *step.arguments[:1]) if word.isalpha()
+    }
+    for distance, call in enumerate(later):
+        if call.result.failed:
+            continue
+        if {step.text for step in failure.steps} <= {step.text for step in call.steps}:
+            return call
+        words = set(plain_words(_gist(call)))
+        alike = len(tried & words) >= 0.5 * len(tried) and (action <= words or len(tried & words) >= 2)
+        missing = distance == 0 and "not found" in failure.result.text and len(tried & words) > 0
+        if distance < tuning.VARIANT_WITHIN_CALLS and (alike or missing):
+            return call
+    return None
+
+
+def _fix(failure: Call, success: Call, turns: Sequence[Turn], between: list[Call]) -> Excerpt | None:
+    failed, worked = _gist(failure), _gist(success)
+    error = clip("\n".join(failure.result.text.split("\n")[:2]), tuning.ERROR_CHARS)
+    edited = list(dict.fromkeys(turn.text for turn in turns if turn.kind == "edit"))
+    remedies = [_gist(call) for call in between if any(purpose_of(step) for step in call.steps)]
+    if worked != failed and not edited:
+        remedy, weight = f"Worked: `{worked}`", tuning.FIX_BY_COMMAND
+    elif edited:
+        more = f" and {len(edited) - 3} more" if len(edited) > 3 else ""
+        remedy, weight = f"Passed after editing {clip(', '.join(edited[:3]), 200)}{more}", tuning.FIX_BY_EDIT
+    elif remedies:
+        remedy, weight = f"Passed after `{remedies[-1]}`", tuning.FIX_BY_COMMAND
+    else:
+        return None
+    lines, sources = [f"`{failed}` failed: {error}".rstrip(": ")], [failure.turn.id, failure.result.id]
+    for turn in [turn for turn in turns if turn.kind == "assistant"][:2]:
+        if said := statements(turn.text[: tuning.LONGEST], working=True):
+            lines.append(one_line(" ".join(said[0].parts).rstrip(":"), tuning.ERROR_CHARS))
+            sources.append(turn.id)
+            weight += tuning.FIX_EXPLAINED
+            break
+    if not error and len(lines) == 1 and worked == failed:
+        return None
+    title = shorten(f"{one_line(failed, 32)} failed: {error}")
+    text = "\n".join([*lines, remedy])
+    return Excerpt("fix", title, text, [*sources, success.turn.id], 0, len(failure.turn.text), weight)
+
+
+def _gist(call: Call) -> str:
+    return one_line(" && ".join(step.text for step in call.steps), tuning.GIST_CHARS)

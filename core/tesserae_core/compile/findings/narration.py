@@ -1,0 +1,61 @@
+"""Sentences that steer the conversation and teach nothing."""
+
+from tesserae_core.compile.findings import tuning
+from tesserae_core.compile.findings.tokens import wordlist
+
+_INTENTIONS = (
+    *("let me ", "let's ", "i'll ", "i will ", "i'm going to ", "i need to ", "i now have ", "now i have "),
+    *("would you like", "want me to", "if you want", "if you'd like", "say the word", "here's a summary"),
+    *("je vais ", "laisse-moi", "laissez-moi", "voy a ", "déjame", "ich werde ", "lass mich", "vou "),
+    *("겠습니다", "볼게요", "할게요", "てみます", "確認します", "让我", "我来", "сейчас я"),
+)
+_OPENINGS = (
+    *(
+        "now ",
+        "now,",
+        "next,",
+        "next i",
+        "first, i",
+        "then i",
+        "here's ",
+        "here is ",
+        "here are ",
+        "i'm ",
+        "i am ",
+    ),
+    *(
+        "i have ",
+        "i've got",
+        "i can see the",
+        "i should ",
+        "need to ",
+        "time to ",
+        "you're right",
+        "you're abs",
+    ),
+    *("good question", "good catch", "great question", "let me", "all tests", "all checks", "all green"),
+    *("tests pass", "all done", "all set", "based on my ", "this is a read-only", "i did not ", "i didn't "),
+)
+_PROGRESS = wordlist("""
+    checking running looking reading starting creating updating adding committing pushing waiting
+    verifying writing launching dispatching spawning inspecting fixing applying trying moving""")
+_CLAUSE_BREAKS = (" — ", ", so ", "; ", ": ", " - ")
+
+
+def substance(sentence: str, *, working: bool) -> int:
+    """How much of a sentence, from its start, is worth quoting. `working` is said between tool calls."""
+    lower = sentence[: tuning.LONGEST].lower().replace("’", "'")
+    if sentence.endswith(("?", "？")):
+        return 0
+    for intention in _INTENTIONS:
+        if intention in lower:
+            # "The lock is stale, so let me remove it" keeps its first half.
+            cut = max(lower.rfind(mark, 0, lower.find(intention)) for mark in _CLAUSE_BREAKS)
+            return cut if cut >= tuning.SHORTEST and not lower.startswith(_OPENINGS) else 0
+    if lower.startswith(_OPENINGS):
+        explains = " because " in lower or (not working and lower.startswith("now ") and ":" not in lower)
+        return len(sentence) if explains else 0
+    if working and lower.partition(" ")[0] in _PROGRESS and " because " not in lower:
+        return 0
+    exclaims = len(sentence) < tuning.SHORTEST and (sentence.endswith("!") or lower.count(" ") < 2)
+    return 0 if exclaims and sentence.endswith((".", "!")) and sentence[0].isalpha() else len(sentence)

@@ -1,0 +1,128 @@
+"""Decisions, causes, conclusions and open items in what an agent wrote."""
+
+from enum import Enum
+from functools import cache, lru_cache
+
+from tesserae_core.compile.findings import cues, tuning
+from tesserae_core.compile.findings.statements import Statement, statements
+from tesserae_core.compile.findings.titles import title_of
+from tesserae_core.compile.model import Excerpt, Kind
+from tesserae_core.words import clip
+
+
+class Setting(Enum):
+    """Where prose stands in a session, which says much of its worth in any language."""
+
+    WORKING = "between tool calls"
+    DIAGNOSIS = "just after a failure"
+    ANSWER = "the last message before the user speaks"
+    REPORT = "a sub-agent's report"
+    PLAN = "an approved plan"
+    COMMIT = "a commit message or pull request"
+    RECAP = "a compaction summary, or a plan that nobody has approved"
+
+
+_BASE = {
+    Setting.WORKING: 0.14,
+    Setting.DIAGNOSIS: 0.22,
+    Setting.ANSWER: 0.26,
+    Setting.REPORT: 0.26,
+    Setting.PLAN: 0.24,
+    Setting.COMMIT: 0.32,
+    Setting.RECAP: 0.06,
+}
+_TELLING = cues.CAUSE | cues.REASON | cues.CHOICE | cues.FAULT | cues.FIX | cues.OPEN
+
+
+def prose_findings(
+    turn_id: str, text: str, setting: Setting, *, title: str = "", offset: int = 0
+) -> list[Excerpt]:
+    """The best statements of one message, in order. `offset` is where the text starts in its turn."""
+    working = setting in (Setting.WORKING, Setting.DIAGNOSIS)
+    said = statements(text[: tuning.MESSAGE_CHARS], title=title, working=working)
+    rated = []
+    for place, statement in enumerate(said):
+        body = "\n".join(statement.parts)
+        weight, found = _weigh(statement, body, place, setting)
+        # However plain, a short report is all that its sub-agent learned.
+        if setting is Setting.REPORT and len(said) <= 2 and body.count(" ") >= 4 and not found & cues.STATUS:
+            weight = max(weight, tuning.KEPT_FROM)
+        if weight >= tuning.KEPT_FROM:
+            rated.append((weight, found, body, statement))
+    rated.sort(key=lambda entry: -entry[0])
+    room = tuning.FREE_CHARS + tuning.KEPT_SHARE * min(len(text), tuning.MESSAGE_CHARS)
+    excerpts = []
+    for weight, found, body, statement in rated:
+        if room <= 0:
+            break
+        topic = clip(statement.topic, tuning.TOPIC_CHARS)
+        quoted = (f"{topic}: {body}" if topic else body).rstrip(":")
+        room -= len(quoted)
+        name = title_of(body, "" if statement.rank else topic)
+        span = offset + statement.start, offset + statement.end
+        excerpts.append(
+            Excerpt(_kind(found, setting), name, quoted, [turn_id], *span, min(weight, tuning.BEST_PROSE))
+        )
+    return sorted(excerpts, key=lambda excerpt: excerpt.start)
+
+
+def _weigh(statement: Statement, body: str, place: int, setting: Setting) -> tuple[float, int]:
+    words = cues.plain_words(body)
+    found = cues.cues_in(body, words)
+    above = _heading_cues(statement.section) | _heading_cues(statement.topic)
+    # A character of Korean, Japanese or Chinese says as much as its three bytes of English.
+    size = len(body.encode(errors="replace"))
+    if size < tuning.SHORTEST or _is_listing(body, words):
+        return 0.0, found
+    weight = _BASE[setting] + _cue_worth(found) + tuning.HEADING_SHARE * _cue_worth(above & ~cues.LIMIT)
+    weight += tuning.LENGTH * (min(size, tuning.FULL_SIZE) / tuning.FULL_SIZE - 0.5)
+    weight += tuning.NAMES_CODE * ("`" in body or "_" in body or "()" in body)
+    weight += tuning.EMPHASIS * ("**" in body)
+    weight += tuning.OPENS_MESSAGE / (1 + place) + tuning.OPENS_SECTION / (1 + statement.rank)
+    weight -= tuning.LEANS * statement.leans * (0.5 if statement.topic else 1)
+    weight -= tuning.DANGLES * body.endswith(":")
+    weight -= tuning.PER_FRAGMENT * max(0, len(statement.parts) - 2)
+    if not found & cues.ENGLISH:
+        # Either a fragment, or a language whose cues are less well known.
+        foreign = size - len(body) > 10 or (
+            len(words) >= 14 and len(statement.parts) == 1 and "`" not in body[:1]
+        )
+        weight += tuning.FOREIGN if foreign else -tuning.FOREIGN
+    if "✅" in body or "✓" in body:
+        weight += tuning.CUE_WORTH[cues.STATUS]
+    if not found & _TELLING:
+        weight -= tuning.UNTELLING
+    return weight, found | (above & (cues.CAUSE | cues.CHOICE | cues.OPEN))
+
+
+def _is_listing(body: str, words: list[str]) -> bool:
+    """Logs, paths and data have few words for their length, or many marks."""
+    return body.startswith(("{", "<", "http", "$ ")) or (
+        body.isascii() and body.count(" ") * 2.6 < len(words)
+    )
+
+
+@lru_cache(maxsize=256)
+def _heading_cues(heading: str) -> int:
+    return cues.cues_in(heading, cues.plain_words(heading))
+
+
+@cache
+def _cue_worth(found: int) -> float:
+    return sum(worth for cue, worth in tuning.CUE_WORTH.items() if found & cue)
+
+
+def _kind(found: int, setting: Setting) -> Kind:
+    if found & cues.CAUSE:
+        return "cause"
+    if found & cues.OPEN:
+        return "open"
+    if setting is Setting.REPORT:
+        return "conclusion"
+    if found & cues.CHOICE or setting is Setting.PLAN:
+        return "decision"
+    if found & cues.FAULT and found & cues.FIX:
+        return "fix"
+    if found & cues.FAULT and found & cues.REASON:
+        return "cause"
+    return "decision" if setting is Setting.COMMIT else "conclusion"

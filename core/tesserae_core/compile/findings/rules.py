@@ -1,0 +1,116 @@
+"""Rules, corrections and choices in what the user typed."""
+
+import re
+from collections.abc import Iterator
+
+from tesserae_core.compile.findings import cues, tuning
+from tesserae_core.compile.findings.blocks import blocks
+from tesserae_core.compile.findings.directives import classify
+from tesserae_core.compile.findings.titles import title_of
+from tesserae_core.compile.findings.tokens import sentences
+from tesserae_core.compile.model import Excerpt
+from tesserae_core.transcripts.model import Turn
+from tesserae_core.words import one_line
+
+_POINTS_BACK = r"(?i)^(?:\W*\w+\W+){1,4}?(?:them|it|that way)\b"
+_EXPLAINS = (
+    r"(?i)(?:because|otherwise|since|it|they|that's|that (?:way|breaks|is)|this (?:is|keeps|avoids|breaks))\b"
+)
+_CORRECTS = (
+    r"(?i)^\W*(?:no|nope|non|wrong|actually|stop)\b|\b(?:not|don'?t|instead|rather|use|wrong|should)\b"
+)
+_VALUE = r"""(?:'[^' ]+'|`[^`]+`|"[^" ]+")"""
+_SECOND_DEMAND = (
+    rf"(?P<mark> \w+ ){_VALUE}(?P<joint>,? and )(?P<subject>(?:\w+ ){{1,5}}?\w+)(?P=mark){_VALUE}"
+)
+_SHARED_VERB = r"(?i).*\b(?:start|begin|end|prefix|suffix|name|put|keep|set|store|use)(?:ing)? "
+
+
+def user_findings(turn: Turn) -> list[Excerpt]:
+    found = []
+    text = turn.text
+    for spans in _typed(text):
+        for number, (start, end) in enumerate(spans):
+            verdict = classify(text[start:end]) if end - start <= tuning.STATEMENT_CHARS else None
+            if not verdict:
+                continue
+            kind, weight = verdict
+            title = title_of(text[start:end])
+            if number and _leans(text[start:end]) and end - spans[number - 1][0] <= tuning.STATEMENT_CHARS:
+                start = spans[number - 1][0]
+                if found and found[-1].end > start:
+                    start, weight = found[-1].start, max(weight, found.pop().weight)
+            following = spans[number + 1] if number + 1 < len(spans) else None
+            if following and re.match(_EXPLAINS, text[following[0] : following[1]]):
+                end = following[1] if following[1] - start <= tuning.STATEMENT_CHARS else end
+            if kind == "rule" or end - start >= tuning.SHORTEST:
+                found += _demands(Excerpt(kind, title, text[start:end], [turn.id], start, end, weight))
+    return [excerpt for excerpt in found if len(excerpt.text) <= tuning.LONGEST]
+
+
+def correction_findings(turn: Turn, stopped: str) -> list[Excerpt]:
+    """What the user said on refusing a call or interrupting the agent: a correction in any language."""
+    if stated := [found for found in user_findings(turn) if found.weight > tuning.CORRECTION]:
+        return stated
+    said = turn.text.strip()
+    words = cues.plain_words(said)
+    english = cues.cues_in(said, words) & cues.ENGLISH or "please" in words
+    corrects = re.search(_CORRECTS, said[: tuning.STATEMENT_CHARS]) or (
+        not english and len(said.encode(errors="replace")) > 20
+    )
+    if not corrects or len(words) < 2 or len(said) > tuning.STATEMENT_CHARS or said.endswith("?"):
+        return user_findings(turn)
+    text = f"{said} (refused: `{one_line(stopped, tuning.GIST_CHARS)}`)" if stopped else said
+    return [Excerpt("rule", title_of(said), text, [turn.id], 0, len(turn.text), tuning.CORRECTION)]
+
+
+def answer_findings(turn: Turn) -> list[Excerpt]:
+    question, _, answer = turn.text.strip().partition("\n")
+    if not answer.strip():
+        return []
+    text = f"{one_line(question, tuning.STATEMENT_CHARS)}\n{one_line(answer, tuning.STATEMENT_CHARS)}"
+    title = title_of(answer if answer.count(" ") >= 2 else f"{one_line(question, 56).rstrip('?')} → {answer}")
+    return [Excerpt("decision", title, text, [turn.id], 0, len(turn.text), tuning.ANSWERED)]
+
+
+def _typed(text: str) -> Iterator[list[tuple[int, int]]]:
+    """The sentences of each block that the user wrote. In a long message the middle was pasted."""
+    said = blocks(text[: tuning.MESSAGE_CHARS])
+    headings = [block for block in said if block.form == "heading"]
+    if len(text) > tuning.TYPED_CHARS or len(headings) > 2:
+        said = [block for block in (said[:1] + said[1:][-1:]) if block.form == "paragraph"]
+        said = said[:1] if headings or len(text) > tuning.MESSAGE_CHARS else said
+    for block in said:
+        if block.form in ("paragraph", "item") and not text.startswith("<", block.start):
+            spans = list(sentences(text, block.start, min(block.end, block.start + tuning.TYPED_CHARS)))
+            yield [(start, end) for start, end in spans if not _is_code(text[start:end])]
+
+
+def _is_code(line: str) -> bool:
+    return (
+        line.startswith(("//", "#", "+", "/*", "$", "[", '"'))
+        or line.endswith(("{", "}", ");"))
+        or "  " in line[:-1].replace(".  ", "")
+    )
+
+
+def _leans(sentence: str) -> bool:
+    scoped = re.match(r"(?i)\W*(?:\w+\W+){0,2}(?:for|when|if|in|before|after)\b", sentence)
+    return not scoped and bool(re.match(_POINTS_BACK, sentence))
+
+
+def _demands(found: Excerpt) -> list[Excerpt]:
+    """Part "start A with 'x' and B with 'y'" in two, so that either can be replaced alone."""
+    pair = re.search(_SECOND_DEMAND, found.text) if found.kind == "rule" else None
+    verb = pair and re.match(_SHARED_VERB, found.text[: pair.start()] + " ")
+    if not pair or not verb:
+        return [found]
+    cut, second = pair.span("joint")
+    shared = "" if re.match(_SHARED_VERB, pair["subject"] + " ") else f"{verb[0]}… "
+    halves = ((found.text[:cut], 0, cut), (shared + found.text[second:], second, len(found.text)))
+    return [
+        Excerpt(
+            "rule", title_of(text), text, found.turn_ids, found.start + start, found.start + end, found.weight
+        )
+        for text, start, end in halves
+    ]
