@@ -30,7 +30,7 @@ class Embeddings(Struct):
 
 
 @contextmanager
-def _disk() -> Iterator[None]:
+def disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
@@ -49,13 +49,13 @@ class Settings:
         """The file that holds this user's settings."""
         return user_config_path()
 
-    @_disk()
+    @disk_errors()
     def all(self) -> list[Setting]:
         """Each setting as it takes effect, and where it comes from."""
         own = configuration.user_settings()
         return own + configuration.project_settings(self.store) if self.store else own
 
-    @_disk()
+    @disk_errors()
     def set(self, key: str, typed: str | None) -> None:
         """None restores the default. A saved API key does not follow to another provider or base URL."""
         value = configuration.parsed(key, typed)
@@ -68,20 +68,20 @@ class Settings:
         """For this project. Turning it on is this user's consent to calls that they did not type."""
         self.set(AUTO_DISTILL, "true" if on else "false")
 
-    @_disk()
+    @disk_errors()
     def theme(self) -> str | None:
         return read_user_config().theme
 
     def set_theme(self, name: str) -> None:
         self.set("theme", name)
 
-    @_disk()
+    @disk_errors()
     def llm(self) -> str | None:
         """The chosen model as `provider:name`, if there is one."""
         model = configured_model()
         return identity(model) if model else None
 
-    @_disk()
+    @disk_errors()
     def choose_llm(
         self,
         provider: str | None = None,
@@ -102,7 +102,7 @@ class Settings:
             elif not saved.llm.model:
                 raise InputError(f"The provider {saved.llm.provider} needs a model. Name one with --model.")
 
-    @_disk()
+    @disk_errors()
     def test_llm(self) -> Trial:
         """Make one small request. Raises with the cause if there is no answer."""
         model = configured_model()
@@ -110,11 +110,11 @@ class Settings:
             raise InputError("No LLM is chosen. Pick one: tesserae config llm --provider NAME")
         return try_model(model, self.store)
 
-    @_disk()
+    @disk_errors()
     def usage(self) -> Usage:
         return read_usage(self._project())
 
-    @_disk()
+    @disk_errors()
     def embeddings(self) -> Embeddings:
         chosen = read_user_config().embeddings
         embedder = embedder_for(chosen)
@@ -125,7 +125,7 @@ class Settings:
         vectors = VectorCache(self.store, embedder).count() if self.store else 0
         return Embeddings(chosen.provider, model, ready, vectors)
 
-    @_disk()
+    @disk_errors()
     def setup_embeddings(
         self,
         report: Report = ignore,
@@ -151,7 +151,7 @@ class Settings:
             edited.embeddings = chosen
         return self.embeddings()
 
-    @_disk()
+    @disk_errors()
     def embeddings_off(self) -> Embeddings:
         """The model and the vectors stay on disk, so setting up again is instant."""
         with configuration.editing_user() as edited:
