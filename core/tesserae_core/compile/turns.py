@@ -8,6 +8,7 @@ from tesserae_core.transcripts.model import Turn
 
 _EPISODE_TURNS = 250
 LONGEST_EPISODE = 1000
+_ECHOED = ("task", "report")
 
 
 def standing(turns: Sequence[Turn]) -> list[Turn]:
@@ -26,16 +27,16 @@ def standing(turns: Sequence[Turn]) -> list[Turn]:
 
 
 def without_echoes(turns: Sequence[Turn]) -> list[Turn]:
-    """A report in both the sub-agent's file and its parent's counts once, where it was first said."""
-    if not any(turn.kind == "report" for turn in turns):
+    """A task or report in both the sub-agent's file and its parent's counts once, where it was first said."""
+    if not any(turn.kind in _ECHOED for turn in turns):
         return list(turns)
     kept: list[Turn] = []
     said: dict[str, int] = {}
     for turn in turns:
-        if turn.kind == "report" and (place := said.get(turn.text.strip())) is not None:
-            kept[place] = structs.replace(kept[place], kind="report")
+        if turn.kind in _ECHOED and (place := said.get(turn.text.strip())) is not None:
+            kept[place] = structs.replace(kept[place], kind=turn.kind)
             continue
-        if turn.kind in ("assistant", "report"):
+        if turn.kind in ("assistant", *_ECHOED):
             said[turn.text.strip()] = len(kept)
         kept.append(turn)
     return kept

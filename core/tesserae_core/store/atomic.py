@@ -39,12 +39,15 @@ def is_stale_draft(entry: os.DirEntry[str]) -> bool:
     return False
 
 
-def set_aside(path: Path) -> Path:
-    """Move a damaged file out of the way, keeping every byte, and return where it now lies."""
+def set_aside(path: Path, *, keep: bool = False) -> Path:
+    """Move a damaged file out of the way, keeping every byte, and return where it now lies.
+
+    With `keep` it also stays where it is, until a repaired one replaces it.
+    """
     attempt = 1
     while (target := path.with_name(f"{path.name}.damaged-{attempt}")).exists():
         attempt += 1
-    os.replace(path, target)
+    (os.link if keep else os.replace)(path, target)
     return target
 
 

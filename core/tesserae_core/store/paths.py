@@ -32,6 +32,7 @@ class Store:
         self.project_guidance = self.folder / "distill-guidance.md"
         self.ignore_file = self.folder / ".gitignore"
         self.brief = self.folder / "brief.md"
+        self.editing = self.folder / "editing"
         self.renaming = self.folder / "renaming.json"
 
     def agent_folder(self, key: str) -> Path:

@@ -16,17 +16,21 @@ def find_root(given: str | Path | None = None) -> Path:
         root = Path(given).expanduser().resolve()
         if not root.is_dir():
             raise InputError(f"The project {given} is not a folder. Check the path given to --project.")
+        root = main_checkout(root)
     else:
-        here = Path.cwd()
-        below_home = (folder for folder in (here, *here.parents) if not home.is_relative_to(folder))
-        root = next((folder for folder in below_home if _is_marked(folder)), here)
-    root = main_checkout(root)
+        root = enclosing_project(Path.cwd())
     if home.is_relative_to(root):
         raise NoProjectError(
             f"{root} is your home folder or above it, not a project. "
             "Change to a project, pass --project DIR, or run `tesserae` to pick one."
         )
     return root
+
+
+def enclosing_project(here: Path) -> Path:
+    home = Path.home().resolve()
+    below_home = (folder for folder in (here, *here.parents) if not home.is_relative_to(folder))
+    return main_checkout(next((folder for folder in below_home if _is_marked(folder)), here))
 
 
 def main_checkout(folder: Path) -> Path:

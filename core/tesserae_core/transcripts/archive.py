@@ -60,9 +60,15 @@ class _Contents:
     def add(self, record: Record) -> bool:
         """Merge a record in, and say whether it told us anything."""
         if isinstance(record, Turn):
-            new = self.turns.get(record.id) != record
+            earlier = self.turns.get(record.id)
+            if (
+                earlier
+                and _said(earlier) == _said(record)
+                and (earlier.at, earlier.seq) <= (record.at, record.seq)
+            ):
+                return False
             self.turns[record.id] = record
-            return new
+            return True
         known = self.facts.get(record.name)
         if known and (known.rank, record.value) >= (record.rank, known.value):
             return False
@@ -119,12 +125,15 @@ def append(sessions: Path, harness: str, key: str, records: Iterable[Record]) ->
     """Add what is new among these redacted records, and say whether anything was. Hold the gate."""
     path = path_of(sessions, session_name(harness, key))
     contents = _Contents(path)
-    latest = {record.id if isinstance(record, Turn) else n: record for n, record in enumerate(records)}
-    lines: list[_Header | Record] = [record for record in latest.values() if contents.add(record)]
+    before = dict(contents.turns)
+    lines: list[_Header | Record] = [
+        record for record in records if contents.add(record) and isinstance(record, Fact)
+    ]
+    lines += [turn for id_, turn in contents.turns.items() if before.get(id_) != turn]
+    if contents.header != (header := _Header(VERSION, harness, key)):
+        lines.insert(0, header)
     if not lines:
         return False
-    if not contents.header:
-        lines.insert(0, _Header(VERSION, harness, key))
     atomic.make_folder(sessions)
     with open(path, "ab", opener=lambda name, flags: os.open(name, flags, 0o600)) as file:
         file.truncate(contents.whole_bytes)
@@ -132,10 +141,27 @@ def append(sessions: Path, harness: str, key: str, records: Iterable[Record]) ->
     return True
 
 
-def rewrite(sessions: Path, session: Session) -> None:
+def repair(sessions: Path, name: str) -> Path | None:
+    """If the file has damaged lines, keep a copy aside, write it again without them, and return the copy."""
+    path = path_of(sessions, name)
+    contents = _Contents(path)
+    if not contents.damaged and (contents.header or not contents.whole_bytes):
+        return None
+    aside = atomic.set_aside(path, keep=True)
+    # Without its header the session still stands under its file's name, until an import knows it again.
+    header = contents.header or _Header(VERSION, "unknown", name)
+    atomic.write(path, _encoder.encode_lines([header, *contents.facts.values(), *contents.turns.values()]))
+    return aside
+
+
+def _said(turn: Turn) -> tuple[object, ...]:
+    """A turn that is repeated unchanged keeps its first place, whichever copy is read first."""
+    return turn.kind, turn.text, turn.ref, turn.failed
+
+
+def rewrite(sessions: Path, name: str, session: Session) -> None:
     """Replace a session's file, dropping every earlier version of its records. For purges."""
-    path = path_of(sessions, session_name(session.harness, session.key))
-    ranks = {name: fact.rank for name, fact in _Contents(path).facts.items()}
-    facts = [Fact(name, value, ranks.get(name, 0)) for name, value in session.facts.items()]
+    path = path_of(sessions, name)
+    facts = [Fact(one.name, session.facts[one.name], one.rank) for one in _Contents(path).facts.values()]
     header = _Header(VERSION, session.harness, session.key)
     atomic.write(path, _encoder.encode_lines([header, *facts, *session.turns]))

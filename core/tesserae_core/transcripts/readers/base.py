@@ -38,6 +38,8 @@ class Batch:
         """Damaged, oversized and unknown records, by reason. Known bookkeeping is not counted."""
         self.foreign = False
         """The source is wholly another project's, and need never be opened again."""
+        self.quiet = True
+        """No conversation was met, so a lack of turns is no sign of an unknown format."""
 
 
 class Reader(Protocol):

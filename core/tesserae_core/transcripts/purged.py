@@ -1,0 +1,79 @@
+"""What was purged, kept as salted hashes so that it is not imported again."""
+
+import os
+from hashlib import blake2b
+from pathlib import Path
+
+from msgspec import Struct
+
+from tesserae_core.store import documents
+from tesserae_core.store.paths import Store
+
+MARK = "[purged]"
+
+
+class _Text(Struct, frozen=True, forbid_unknown_fields=True):
+    """The first character is hashed apart, which tells a search where to try the whole."""
+
+    length: int
+    first: str
+    whole: str
+
+
+class Purged(Struct, forbid_unknown_fields=True):
+    version: int
+    salt: str
+    sessions: list[str] = []
+    turns: set[str] = set()
+    """The purged sessions' turns, which a fork may bring back under another session."""
+    texts: list[_Text] = []
+
+    @classmethod
+    def load(cls, store: Store) -> "Purged":
+        return documents.read(_path(store), cls, limit=None) or cls(documents.VERSION, os.urandom(16).hex())
+
+    def save(self, store: Store) -> None:
+        documents.write(_path(store), self)
+
+    def add_session(self, harness: str, key: str, turn_ids: list[str]) -> None:
+        self.sessions = sorted({*self.sessions, self._hash(f"{harness} {key}")})
+        self.turns.update(self._hash(id_)[:16] for id_ in turn_ids)
+
+    def add_text(self, text: str) -> None:
+        self.texts = [*dict.fromkeys([*self.texts, _Text(len(text), self._hash(text[0]), self._hash(text))])]
+
+    def has_session(self, harness: str, key: str) -> bool:
+        """A Claude Code sub-agent's key begins with its parent's."""
+        return any(self._hash(f"{harness} {one}") in self.sessions for one in {key, key.partition("/")[0]})
+
+    def has_turn(self, id_: str) -> bool:
+        return bool(self.turns) and self._hash(id_)[:16] in self.turns
+
+    def scrub(self, text: str) -> str:
+        for purged in self.texts:
+            first = _FIRSTS.get(purged) or next(
+                (char for char in set(text) if self._hash(char) == purged.first), ""
+            )
+            if first:
+                _FIRSTS[purged] = first
+                text = self._without(text, first, purged)
+        return text
+
+    def _without(self, text: str, first: str, purged: _Text) -> str:
+        pieces, done, place = [], 0, text.find(first)
+        while 0 <= place <= len(text) - purged.length:
+            if self._hash(text[place : place + purged.length]) == purged.whole:
+                pieces += [text[done:place], MARK]
+                done = place + purged.length
+            place = text.find(first, max(done, place + 1))
+        return "".join([*pieces, text[done:]])
+
+    def _hash(self, text: str) -> str:
+        return blake2b(f"{self.salt}{text}".encode(errors="replace"), digest_size=16).hexdigest()
+
+
+_FIRSTS: dict[_Text, str] = {}
+
+
+def _path(store: Store) -> Path:
+    return store.archive / "purged.json"

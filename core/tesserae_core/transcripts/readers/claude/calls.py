@@ -1,0 +1,140 @@
+"""Tool calls and their results: commands, edits, plans, questions and sub-agents."""
+
+import os
+
+from msgspec import Raw
+
+from tesserae_core.transcripts.readers import lines
+from tesserae_core.transcripts.readers.claude import prompts
+from tesserae_core.transcripts.readers.claude.records import (
+    ARGUMENTS,
+    CONTENT,
+    OUTCOME,
+    Arguments,
+    Block,
+    Outcome,
+    text_of,
+)
+from tesserae_core.transcripts.readers.claude.state import Call, State
+from tesserae_core.transcripts.readers.writer import Writer, turn_id
+
+UNTYPED = "general-purpose"
+FORK = "fork"
+
+_SHELLS = ("Bash", "PowerShell")
+_EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
+_SPAWNS = ("Task", "Agent")
+_FOLLOWED = frozenset([*_SHELLS, *_EDITS, *_SPAWNS, "ExitPlanMode", "AskUserQuestion", "TaskOutput"])
+_REFUSED = "The user doesn't want to"
+_REASON = "the user said:"
+_RESULT_MARK = "--- RESULT ---"
+
+
+class Calls:
+    def __init__(self, state: State) -> None:
+        self.state = state
+
+    def begin(self, out: Writer, block: Block) -> None:
+        if block.name not in _FOLLOWED:
+            return
+        given, id_ = lines.decode(block.input, ARGUMENTS) or Arguments(), turn_id(block.id)
+        call = self.state.calls[id_] = Call(block.name, out.at)
+        if block.name in _SHELLS:
+            out.say(id_, "command", given.command)
+        elif block.name in _EDITS:
+            call.detail = self._in_checkout(out, given.file_path or given.notebook_path)
+        elif block.name in _SPAWNS:
+            call.detail, call.prompt_hash = given.subagent_type or "", turn_id(given.prompt.strip())
+        elif block.name == "ExitPlanMode":
+            out.say(id_, "plan", given.plan)
+            call.detail = "shown" if given.plan else ""
+
+    def end(self, out: Writer, block: Block, details: Raw) -> None:
+        id_ = turn_id(block.tool_use_id)
+        call = self.state.calls.pop(id_, None)
+        if block.is_error:
+            output = _output(block)
+            if output.startswith(_REFUSED):
+                out.refused(id_, prompts.parse(output.partition(_REASON)[2]).words)
+            elif (
+                call and call.tool in (*_SHELLS, "ExitPlanMode") and not output.startswith("[Request interr")
+            ):
+                out.ended(id_, True, output)
+        elif call and call.tool in _EDITS:
+            out.say(id_, "edit", call.detail)
+        elif call:
+            self._succeeded(out, id_, call, block, lines.decode(details, OUTCOME) or Outcome())
+
+    def report(self, out: Writer, agent: str, text: str) -> None:
+        """A background sub-agent reports in. Shell jobs use the same channels, and are not in the list."""
+        if key := self.state.background.get(agent):
+            _hand_back(_beside(out, key), agent, text)
+
+    def child(self, out: Writer, id_: str, agent: str = "") -> Writer:
+        """The sub-agent that a call started. Agent ids are short, so they are unique only within a session."""
+        call = self.state.calls.get(id_)
+        return self._spawn(out, agent or id_, call.detail if call else "")
+
+    def asked(self, prompt: str) -> str:
+        """The waiting call that gave this prompt, which it then gives to no other chain."""
+        wanted = turn_id(prompt.strip())
+        for id_, call in self.state.calls.items():
+            if call.prompt_hash == wanted:
+                call.prompt_hash = ""
+                return id_
+        return ""
+
+    def _succeeded(self, out: Writer, id_: str, call: Call, block: Block, outcome: Outcome) -> None:
+        if call.tool in _SPAWNS:
+            self._returned(out, id_, call, block, outcome)
+        elif call.tool == "AskUserQuestion":
+            out.answered(id_, [(question, str(answer)) for question, answer in outcome.answers.items()])
+        elif call.tool == "TaskOutput":
+            if (task := outcome.task) and task.status == "completed":
+                self.report(out, task.task_id, task.result or (task.output or "").rpartition(_RESULT_MARK)[2])
+        elif not outcome.interrupted and not outcome.background_task_id:
+            if call.tool == "ExitPlanMode" and not call.detail:
+                out.say(id_, "plan", outcome.plan or "")
+            out.ended(id_, False)
+
+    def _returned(self, out: Writer, id_: str, call: Call, block: Block, outcome: Outcome) -> None:
+        child = self._spawn(out, outcome.agent_id or id_, outcome.agent_type or call.detail)
+        if child.key != out.key:
+            child.fact("subagent", outcome.agent_type, rank=1)
+            child.fact("title", outcome.description, rank=0)
+            child.at = call.at
+            child.say(f"{id_}.t", "task", outcome.prompt)
+            child.at = out.at
+        if outcome.status in ("", "completed"):
+            text = text_of(outcome.content) or _output(block).partition("\nagentId: ")[0]
+            _hand_back(child, id_, text)
+        elif outcome.agent_id:
+            self.state.background[outcome.agent_id] = child.key
+
+    def _spawn(self, out: Writer, name: str, role: str) -> Writer:
+        if role == FORK:
+            return _beside(out, out.key)
+        child = out.child(f"{self.state.native}/{name}", role, UNTYPED)
+        child.fact("native", self.state.native, rank=2)
+        return child
+
+    def _in_checkout(self, out: Writer, path: str) -> str:
+        """A session that began in a worktree has that as its checkout, even once the worktree is gone."""
+        top = self.state.cwd + os.sep
+        if f"worktrees{os.sep}" in top and path.startswith(top) and out.locate(path):
+            return path.removeprefix(top)
+        return (path and out.locate(path)) or ""
+
+
+def _output(block: Block) -> str:
+    return text_of(lines.decode(block.content, CONTENT))
+
+
+def _beside(out: Writer, key: str) -> Writer:
+    other = Writer(out.batch, out.scope, key, out.cwd)
+    other.at, other.seq = out.at, out.seq
+    return other
+
+
+def _hand_back(child: Writer, run: str, text: str) -> None:
+    child.say(turn_id(run, text.strip()), "report", text)

@@ -1,0 +1,62 @@
+"""Telling the user's words from all else that arrives in the user role."""
+
+import re
+from collections.abc import Iterator
+from typing import NamedTuple
+
+_INJECTED = re.compile(
+    r"<(system-reminder|local-command-[a-z]+|bash-std(?:out|err)|ide_[a-z_]+|task-notification|teammate-message"
+    r"|command-(?:name|args|message|contents)|bash-input|user-prompt-submit-hook|session-start-hook"
+    r"|fork-boilerplate)[ >]"
+)
+_BOILERPLATE = (
+    "Caveat: The messages below",
+    "Full transcript available at:",
+    "Read the output file to retrieve",
+)
+_INTERRUPTED = "[Request interrupted by user"
+
+
+class Prompt(NamedTuple):
+    words: str
+    slash_command: str = ""
+    shell_command: str = ""
+    interrupted: bool = False
+
+
+def parse(text: str) -> Prompt:
+    words, place = [], 0
+    wrapped: dict[str, str] = {}
+    while found := _INJECTED.search(text, place):
+        words.append(text[place : found.start()])
+        inner, place = _until(text, found.end(), f"</{found[1]}>")
+        if place < 0:  # a tag that is never closed is being talked about, unless it opens the message
+            words.append(text[found.start() :] if "".join(words).strip() else "")
+            place = len(text)
+        wrapped[found[1]] = inner.strip()
+    rest = "".join([*words, text[place:]]).strip()
+    interrupted = rest.startswith(_INTERRUPTED)
+    if interrupted:
+        rest = rest.partition("]")[2].strip()
+    if rest.startswith(_BOILERPLATE):
+        rest = ""
+    if command := wrapped.get("command-name", ""):
+        rest = f"{command} {wrapped.get('command-args', '')}".strip()
+    return Prompt(rest, command, wrapped.get("bash-input", ""), interrupted)
+
+
+def notifications(text: str) -> Iterator[tuple[str, str]]:
+    """The id and the result of each background task that reports in."""
+    for notice in text.split("<task-notification>")[1:]:
+        result = notice.partition("<result>")[2].rpartition("</result>")[0]
+        if result.strip():
+            yield tagged(notice, "task-id"), result
+
+
+def tagged(text: str, tag: str) -> str:
+    return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
+
+
+def _until(text: str, start: int, closing: str) -> tuple[str, int]:
+    end = text.find(closing, start)
+    return (text[start:end], end + len(closing)) if end >= 0 else ("", -1)
