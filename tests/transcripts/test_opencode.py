@@ -172,5 +172,6 @@ def test_a_ruined_database_is_an_unreadable_file(home, storage):
 
 
 def test_the_environment_may_name_a_database(home, storage):
-    named = opencode.override_home({"HOME": str(home), "OPENCODE_DB": "opencode.db"})
+    assert opencode.override_home({"HOME": str(home), "OPENCODE_DB": "opencode.db"}) is None
+    named = opencode.override_home({"HOME": "/elsewhere", "OPENCODE_DB": str(storage.path)})
     assert list(opencode.sources(named)) == [str(storage.path)]

@@ -17,8 +17,11 @@ def usual_home(env: Mapping[str, str]) -> Path:
 
 
 def override_home(env: Mapping[str, str]) -> Path | None:
-    """`OPENCODE_DB` names a database, which then stands in for the folder."""
-    return usual_home(env) / env["OPENCODE_DB"] if env.get("OPENCODE_DB") else None
+    """`OPENCODE_DB` names a database, which stands in for the folder unless it is found there anyway."""
+    if not env.get("OPENCODE_DB"):
+        return None
+    named = usual_home(env) / env["OPENCODE_DB"]
+    return None if named.parent == usual_home(env) and _is_database(named.name) else named
 
 
 def watched(home: Path) -> list[Path]:
@@ -30,7 +33,7 @@ def sources(home: Path) -> Iterator[str]:
         yield str(home)
         return
     _, _, names = next(os.walk(home), ("", [], []))
-    yield from (str(home / name) for name in names if name.startswith("opencode") and name.endswith(".db"))
+    yield from (str(home / name) for name in names if _is_database(name))
     for folder, _, names in os.walk(home / "storage" / "session"):
         yield from (f"{folder}{os.sep}{name}" for name in names if name.endswith(".json"))
 
@@ -54,3 +57,7 @@ def read(source: str, cursor: Cursor, scope: Scope) -> Batch:
     from tesserae_core.transcripts.readers.opencode.sessions import read_sessions
 
     return read_sessions(source, cursor, scope)
+
+
+def _is_database(name: str) -> bool:
+    return name.startswith("opencode") and name.endswith(".db")
