@@ -7,11 +7,12 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from tesserae_core.transcripts.readers import codex, gemini, opencode
+from tesserae_core.transcripts.readers.base import Cursor
 from tests.support import codex as rollouts
 from tests.support import gemini as chats
 from tests.support import opencode as storages
 from tests.support.corpora import install, needs_shared
-from tests.support.readers import Reading, write_lines
+from tests.support.readers import CWD, Folder, Reading, write_lines
 
 
 @needs_shared
@@ -88,3 +89,17 @@ def test_garbled_opencode_rows_cost_only_themselves(tmp_path_factory, data, gene
     storage.exchange("s", 300, prompt="Last.")
     storage.db.close()
     assert ("user", "Last.") in Reading(opencode, home).said("s")
+
+
+def test_a_reply_in_a_new_shape_is_not_taken_for_silence(home):
+    storage = storages.Storage(home)
+    storage.session("s")
+    storage.message("s", 1, "assistant", [{"type": "text", "words": "Hello."}])
+    storage.db.close()
+    sources = {
+        codex: rollouts.rollout(home, [rollouts.event("agent_message", words="Hello.")]),
+        gemini: chats.chat(home, [{"id": "m1", "type": "gemini", "words": "Hello."}]),
+        opencode: storage.path,
+    }
+    for reader, source in sources.items():
+        assert not reader.read(str(source), Cursor(), Folder(CWD)).quiet

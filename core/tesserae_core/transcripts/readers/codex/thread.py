@@ -191,6 +191,7 @@ class _Thread:
             self.out.say(state.prompts[-1], "task" if state.subagent else "user", text)
 
     def _replied(self, text: str, phase: str | None) -> None:
+        self.batch.quiet = False
         self._say(
             "assistant", "report" if self.state.subagent and phase == "final_answer" else "assistant", text
         )

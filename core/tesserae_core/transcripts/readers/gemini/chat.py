@@ -151,6 +151,7 @@ class _Chat:
             self.out.say(id_, "task" if state.subagent else "user", text)
 
     def _replied(self, id_: str, message: Entry) -> None:
+        self.batch.quiet = False
         text = "".join(texts(message.content))
         # A reply is first written without its calls, and then again with them, which corrects the kind.
         kind: TurnKind = "report" if self.state.subagent and not message.tool_calls else "assistant"

@@ -174,6 +174,7 @@ class _Reading:
 
     def _replied(self, id_: str, message: Message, parts: list[Part]) -> None:
         out, agent = self.out, message.agent or message.mode
+        out.batch.quiet = False
         kind: TurnKind = "assistant"
         if message.summary is True or agent == "compaction":
             kind = "summary"
