@@ -55,7 +55,7 @@ def arbitrate(entries: Sequence[Entry], mint: Mint, label: Callable[[str], str])
 
 
 def _claims(entry: Entry) -> Iterator[_Claim]:
-    for start, end in islice(sentences(entry.text), 100):
+    for start, end in islice(sentences(entry.text, 0, len(entry.text)), 100):
         text = _MARKS.sub("", entry.text[start:end])
         words = frozenset(terms(text)) - _UNSAID
         figures = frozenset(filter(str.isdigit, words))

@@ -38,10 +38,13 @@ def assemble(plan: Plan, chart: Chart, reports: Sequence[Prior], inherited: list
 
     packer = Packer(plan.topics, own_mint, plan.fading)
     pools = [inherited, *(report.knowledge() for report in reports)]
-    entries, left_out = _fill(packer, pools, room - tuning.INDEX_CHARS)
+    spare = room - frame.BARE_INDEX_CHARS - files.length_of(key)
+    if packer.demand + sum(map(_size, pools)) > spare:
+        spare -= tuning.INDEX_CHARS
+    entries, left_out = _fill(packer, pools, spare)
     if reports and (disputes := arbitrate(entries, mint, chart.label)):
         disputes = rollup.share([disputes], room // 8)[0]
-        entries, left_out = _fill(packer, pools, room - tuning.INDEX_CHARS - _size(disputes))
+        entries, left_out = _fill(packer, pools, spare - _size(disputes))
         taken = {entry.node.id for entry in entries}
         entries += [one for one in disputes if one.node.id not in taken]
     entries = list({entry.node.id: entry for entry in [*entries, *activity]}.values())

@@ -16,6 +16,8 @@ from tesserae_core.ids import node_id
 from tesserae_core.instants import to_iso
 from tesserae_core.words import one_line
 
+BARE_INDEX_CHARS = 750
+"""Holds an index note that has only its count, but for the agent's key."""
 _PROFILE_STATEMENTS = 300
 _COUNT_CHARS = 90
 

@@ -11,6 +11,7 @@ from tesserae_core.compile.index import Index
 from tesserae_core.distill import files
 from tesserae_core.distill.minting import Entry
 from tesserae_core.distill.model import Distilled, Kept, Making, Members, Note, Ref
+from tesserae_core.distill.watermarks import last_watermark
 from tesserae_core.events import Notice, Report
 from tesserae_core.store import atomic
 from tesserae_core.store.paths import Store
@@ -40,6 +41,12 @@ class Prior(Struct):
         listed = msgspec.json.encode(sorted(self.sessions().difference(purged))).decode()
         query = "SELECT 1 FROM json_each(?) WHERE value NOT IN (SELECT id FROM sessions) LIMIT 1"
         return bool(index.db.execute(query, (listed,)).fetchone())
+
+    def was_made_here(self, store: Store, index: Index, purged: Collection[str]) -> bool:
+        """A file that names no session, such as a manager's, is known by its watermark."""
+        if not self.file or self.making.inherited or self.is_from_elsewhere(index, purged):
+            return False
+        return bool(self.sessions() or last_watermark(store, self.file.key))
 
     def inheritance(self, key: str, index: Index, purged: Collection[str]) -> list[Entry]:
         """The agent's own knowledge whose evidence lies on another machine. It is carried as it is."""

@@ -5,13 +5,15 @@ distillation. A model's note stays as long as its members do, and returns from t
 """
 
 from collections.abc import Collection, Mapping
+from contextlib import suppress
 
 from tesserae_core.compile.opening import open_index
 from tesserae_core.distill import watermarks
 from tesserae_core.distill.prior import load_prior
 from tesserae_core.distill.results import AgentResult, Options
 from tesserae_core.distill.writer import Writer
-from tesserae_core.events import Report, ignore
+from tesserae_core.errors import StoreError
+from tesserae_core.events import Notice, Report, ignore
 from tesserae_core.org.keys import is_key
 from tesserae_core.store import graph
 from tesserae_core.store.gate import gate
@@ -21,7 +23,7 @@ from tesserae_core.store.paths import DISTILLED, Store
 def rewrite(
     store: Store, report: Report = ignore, *, purged: Collection[str] = (), leaked: str = ""
 ) -> list[AgentResult]:
-    """Call it once L0 has the edit. It returns the agents whose files changed.
+    """Call it once L0 has the edit. It returns the agents whose files changed, or could not.
 
     After a purge, give the node ids of the `purged` sessions or the `leaked` string. Cached replies and
     set-aside copies then go too, and the sessions are not taken for another machine's, whose notes are kept.
@@ -36,7 +38,7 @@ def rewrite(
         results += _remove_orphans(writer)
         if purged or leaked:
             _purge_copies(writer)
-    return [result for result in results if result.status in ("written", "empty")]
+    return [result for result in results if result.status in ("written", "empty", "failed")]
 
 
 def rekey(store: Store, keys: Mapping[str, str]) -> None:
@@ -50,8 +52,12 @@ def rekey(store: Store, keys: Mapping[str, str]) -> None:
 def _rewrite(writer: Writer, key: str) -> AgentResult:
     """An agent that was waiting for a model, or for its new guidance, still is."""
     mark = watermarks.last_watermark(writer.store, key)
-    plan = writer.plan(key, Options(), as_before=True)
-    return writer.write(plan, *((mark.model, mark.guidance) if mark else ("", watermarks.guidance_mark(""))))
+    model, guidance = (mark.model, mark.guidance) if mark else ("", watermarks.guidance_mark(""))
+    try:
+        return writer.write(writer.plan(key, Options(), as_before=True), model, guidance)
+    except StoreError as error:  # a newer format, which must not hold up the other files
+        writer.report(Notice(f"{key} was not rewritten: {error}", "error", key))
+        return AgentResult(key, "failed", error=str(error))
 
 
 def _remove_orphans(writer: Writer) -> list[AgentResult]:
@@ -61,14 +67,10 @@ def _remove_orphans(writer: Writer) -> list[AgentResult]:
     for path in sorted(set(store.agents.glob(f"*/{DISTILLED}")) - charted):
         key = str(agent.metadata.get("agent_key")) if (agent := graph.first_node(path)) else ""
         if is_key(key) and store.distilled(key) == path:
-            prior = load_prior(store, key, writer.report, mend=False)
-            made_here = prior.sessions() or watermarks.last_watermark(store, key)
-            if (
-                made_here
-                and not prior.making.inherited
-                and not prior.is_from_elsewhere(writer.index, writer.purged)
-            ):
-                removed.append(writer.remove(key))
+            with suppress(StoreError):
+                prior = load_prior(store, key, writer.report, mend=False)
+                if prior.was_made_here(store, writer.index, writer.purged):
+                    removed.append(writer.remove(key))
     return removed
 
 

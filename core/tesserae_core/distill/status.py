@@ -8,6 +8,7 @@ from tesserae_core.compile.index import Index
 from tesserae_core.compile.model import AgentTotals, Finding
 from tesserae_core.distill import tuning, watermarks
 from tesserae_core.distill.watermarks import Watermark
+from tesserae_core.errors import StoreError
 from tesserae_core.instants import DAY
 from tesserae_core.org.chart import Chart
 from tesserae_core.store.paths import Store
@@ -92,10 +93,13 @@ def _marked(mark: Watermark, own: AgentTotals | None) -> Freshness:
 def _unmarked(store: Store, index: Index, key: str, own: AgentTotals | None) -> Freshness:
     from tesserae_core.distill.files import read_distilled
 
-    file = read_distilled(store, key)
+    try:
+        file = read_distilled(store, key)
+        waiting = backlog(store, index, key) if file and own else []
+    except StoreError:  # a newer format, which `lint` and `distill` name
+        return Freshness("stale")
     if file is None:
         return Freshness("empty", own.findings, own.chars) if own else Freshness("empty")
-    waiting = backlog(store, index, key) if own else []
     return Freshness(
         "fresh",
         len(waiting),

@@ -44,7 +44,8 @@ ECHO_ABOVE = 0.6
 # The file
 REFS_SHOWN = 3
 TITLE_CHARS = 100
-INDEX_CHARS = 2_400
+INDEX_CHARS = 1_500
+"""The least room for the index's lines, once anything is left out."""
 INDEX_TITLE_CHARS = 60
 ACTIVITY_SESSIONS = 10
 OWN_SHARE = 0.6

@@ -5,18 +5,21 @@ from collections.abc import Collection
 from contextlib import suppress
 from functools import cached_property
 
+import msgspec
+
 from tesserae_core.compile.index import Index
 from tesserae_core.distill import files, ledger, watermarks
 from tesserae_core.distill.assembly import Assembled, assemble
 from tesserae_core.distill.cache import Cache
 from tesserae_core.distill.minting import Entry
-from tesserae_core.distill.model import Making
+from tesserae_core.distill.model import Distilled, Kept, Making, Note
 from tesserae_core.distill.plan import Plan
 from tesserae_core.distill.prior import Prior, load_prior
 from tesserae_core.distill.results import AgentResult, Options, Status
 from tesserae_core.distill.topics import TOPICS, table_of_contents
 from tesserae_core.distill.watermarks import Watermark
-from tesserae_core.events import Report
+from tesserae_core.errors import StoreError
+from tesserae_core.events import Notice, Report
 from tesserae_core.store import atomic
 from tesserae_core.store.paths import Store
 from tesserae_core.store.sidecar import Access, open_sidecar
@@ -67,12 +70,11 @@ class Writer:
     def write(self, plan: Plan, model: str, guidance: str) -> AgentResult:
         """`model` and `guidance` are what the watermark will vouch for."""
         key, prior = plan.key, plan.prior
-        reports = [load_prior(self.store, one, self.report, mend=False) for one in self.chart.reports(key)]
-        reports = [self._without_leak(one) for one in reports if one.file]
+        reports = [one for one in map(self._report_file, self.chart.reports(key)) if one.file]
         inherited = prior.inheritance(key, self.index, self.purged)
-        clean = [entry for entry in inherited if not self._leaks(entry)]
+        clean = [entry for entry in inherited if not self._leaks(entry.node)]
         if key not in self.totals and not reports:
-            if prior.file and prior.file.key == key and clean == inherited and self._is_cloned(plan, clean):
+            if self._is_cloned(plan, inherited):
                 return described(self.store, key, "skipped")
             if not clean:
                 return self.remove(key)
@@ -110,21 +112,27 @@ class Writer:
         return AgentResult(key, "empty")
 
     def _is_cloned(self, plan: Plan, inherited: list[Entry]) -> bool:
-        """With nothing here to add to it, such a file is left as it is."""
-        never_made_here = not plan.prior.sessions() and not watermarks.last_watermark(self.store, plan.key)
-        if never_made_here:
-            return not any(map(self._leaks, plan.prior.knowledge()))
-        return bool(inherited) or plan.prior.is_from_elsewhere(self.index, self.purged)
+        """Such a file is left as it is, unless it has the wrong name or holds the leaked string."""
+        prior = plan.prior
+        if not prior.file or prior.file.key != plan.key or self._leaks(prior.file):
+            return False
+        return bool(inherited) or not prior.was_made_here(self.store, self.index, self.purged)
 
-    def _leaks(self, entry: Entry) -> bool:
-        return bool(self.leaked) and (self.leaked in entry.text or self.leaked in entry.node.title)
+    def _leaks(self, item: Distilled | Note | Kept) -> bool:
+        encode = msgspec.json.encode
+        return bool(self.leaked) and encode(self.leaked)[1:-1] in encode(item)
 
-    def _without_leak(self, report: Prior) -> Prior:
-        """A teammate's file may still hold the string, and is not ours to change."""
-        if report.file and (leaking := {one.node.id for one in report.knowledge() if self._leaks(one)}):
-            report.file.notes = [one for one in report.file.notes if one.id not in leaking]
-            report.file.findings = [one for one in report.file.findings if one.id not in leaking]
-        return report
+    def _report_file(self, key: str) -> Prior:
+        """It may be a teammate's, which is not ours to mend: what cannot be carried is left out."""
+        try:
+            prior = load_prior(self.store, key, self.report, mend=False)
+        except StoreError as error:
+            self.report(Notice(f"{error} Its manager goes without it.", "warning", key))
+            return Prior()
+        if prior.file:
+            prior.file.notes = [one for one in prior.file.notes if not self._leaks(one)]
+            prior.file.findings = [one for one in prior.file.findings if not self._leaks(one)]
+        return prior
 
     def _watermark(self, plan: Plan, made: Assembled, model: str, guidance: str) -> Watermark:
         store, key, notes = self.store, plan.key, made.file.notes
