@@ -43,7 +43,7 @@ def title_of(cluster: Cluster, statements: Sequence[Statement]) -> str:
 
     def fitness(statement: Statement) -> float:
         title = statement.lead.title
-        words = set(terms(title)) - GENERIC
+        words = (shared.keys() & terms(title)) - GENERIC
         whole = 0.7 if title.endswith("…") else 1.0
         return float(statement.worth * whole * (1 + sum(shared[term] - 1 for term in words)) ** 0.5)
 
