@@ -15,11 +15,12 @@ STOP_WORDS = frozenset(
 
 _CJK = "\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _ASCII_GAPS = {code: " " for code in range(128) if not chr(code).isalnum()}
+_ACCENTS = dict.fromkeys(range(0x300, 0x370))
 _stem = Stemmer.Stemmer("english", 0).stemWord
 
 
 def terms(text: str) -> list[str]:
-    """Lower-case stems in order, without stop words.
+    """Lower-case stems in order, without stop words or accents.
 
     An identifier gives its parts and, in camel case, itself too. Scripts written without spaces
     give overlapping pairs of characters.
@@ -45,8 +46,9 @@ def _words(chunk: str) -> list[str]:
         return words
     import unicodedata
 
+    bare = unicodedata.normalize("NFC", unicodedata.normalize("NFKD", chunk).translate(_ACCENTS))
     found: list[str] = []
-    for unspaced, word in re.findall(rf"([{_CJK}]+)|([^\W_{_CJK}]+)", unicodedata.normalize("NFKC", chunk)):
+    for unspaced, word in re.findall(rf"([{_CJK}]+)|([^\W_{_CJK}]+)", bare):
         found.extend([word] if word else (unspaced[i : i + 2] for i in range(max(1, len(unspaced) - 1))))
     return found
 

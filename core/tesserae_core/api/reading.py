@@ -1,7 +1,11 @@
 """Reading memory: search, context, answers, and the audited way down to the evidence."""
 
+from contextlib import AbstractContextManager
+
 from tesserae_core.api.section import Section
 from tesserae_core.events import Report, ignore
+from tesserae_core.recall.hits import Presenter
+from tesserae_core.recall.reader import Reader, checked_limit
 from tesserae_core.recall.results import (
     Answer,
     Audited,
@@ -16,6 +20,7 @@ from tesserae_core.recall.results import (
     Turns,
     View,
 )
+from tesserae_core.recall.scope import Scope, open_scope
 from tesserae_core.store.paths import Store
 
 PROJECT = View()
@@ -30,18 +35,22 @@ class Reading(Section):
     def __init__(self, store: Store, within: str | None = None) -> None:
         super().__init__(store)
         self.within = within
+        self._reader = Reader(store)
 
     def confined(self, agent: str) -> "Reading":
         """Reaches only that agent and those beneath it, the latter as distilled files except by drill."""
-        raise NotImplementedError
+        return Reading(self.store, self.resolve(agent))
 
     def resolve(self, agent: str | None = None) -> str | None:
         """The key of the agent that a view would read. Raises where it is unknown or out of reach."""
-        raise NotImplementedError
+        with self._scope(View(agent)) as scope:
+            return scope.name
 
     def query(self, text: str, view: View = PROJECT, limit: int = 10, *, record: bool = True) -> Found:
         """Ranked findings, notes and passages. Search as you type passes `record=False`."""
-        raise NotImplementedError
+        with self._scope(view) as scope:
+            matches = self._reader.search(scope, text).matches(checked_limit(limit))
+            return self._reader.found(scope, matches, record=record)
 
     def context(
         self, text: str, view: View = PROJECT, budget: int = 8000, *, multi_pool: bool = False
@@ -62,7 +71,9 @@ class Reading(Section):
         raise NotImplementedError
 
     def explain(self, view: View = PROJECT) -> Explanation:
-        raise NotImplementedError
+        """How a view reads, from whose files, and which of them it lacks."""
+        with self._scope(view) as scope:
+            return Presenter(scope).explanation()
 
     def browse(self, view: View = PROJECT, *, as_manager: bool = False) -> Listing:
         """A view's table of contents, or what the agent's manager sees of it. It is not a read."""
@@ -86,4 +97,10 @@ class Reading(Section):
 
     def update_vectors(self, report: Report = ignore) -> Embedded:
         """Embed what lacks a vector and drop the vectors of what is gone."""
-        raise NotImplementedError
+        from tesserae_core.providers.embeddings import configured_embedder
+        from tesserae_core.recall.meaning import update_vectors
+
+        return update_vectors(self.store, configured_embedder(), report)
+
+    def _scope(self, view: View) -> AbstractContextManager[Scope]:
+        return open_scope(self.store, view, self.within)

@@ -33,7 +33,10 @@ class Rows:
         self.db.executemany(
             "INSERT INTO files VALUES (?, ?, ?, ?)", [(session, episode.no, *row) for row in files]
         )
-        self.db.execute("INSERT INTO episodes VALUES (?, ?, ?)", (session, episode.no, episode.digest))
+        run = (self._next, sum(doc.kind is None for doc in episode.docs), len(numbered))
+        self.db.execute(
+            "INSERT INTO episodes VALUES (?, ?, ?, ?, ?, ?)", (session, episode.no, episode.digest, *run)
+        )
         self._next += len(numbered)
         self.sessions.add(session)
         self.fingerprints.update(doc.fingerprint for doc in episode.docs if doc.fingerprint is not None)

@@ -2,13 +2,13 @@
 
 import sqlite3
 
-VERSION = 1
+VERSION = 2
 """Raise it whenever the tables, the finding rules, the passages or the terms change."""
 
 SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
--- One row for each archive file. `turns` is 0 where other sessions own all that it holds.
+-- One row for each archive file. `turns` is 0 where it is no session, such as a copied sub-agent run.
 CREATE TABLE sessions(
     no INTEGER PRIMARY KEY, id TEXT UNIQUE, size INTEGER, mtime_ns INTEGER, first_at INTEGER,
     harness TEXT, key TEXT, account TEXT, native TEXT, parent TEXT, subagent TEXT, cwd TEXT, folder TEXT,
@@ -21,7 +21,11 @@ CREATE INDEX sessions_agent ON sessions(agent);
 CREATE TABLE claims(turn INTEGER, session INTEGER, PRIMARY KEY (turn, session)) WITHOUT ROWID;
 
 -- A session is compiled in runs of turns, so that a new turn costs only its own run.
-CREATE TABLE episodes(session INTEGER, no INTEGER, digest TEXT, PRIMARY KEY (session, no)) WITHOUT ROWID;
+-- Its docs are numbered in a row from `first`: the passages in order, then the findings.
+CREATE TABLE episodes(
+    session INTEGER, no INTEGER, digest TEXT, first INTEGER, passages INTEGER, docs INTEGER,
+    PRIMARY KEY (session, no)
+) WITHOUT ROWID;
 
 -- Findings, and passages, whose `kind` is NULL. A memo's `session` is 0.
 -- `position` counts the session's turns that have passages; `start` and `end` are a span of that turn.
@@ -40,7 +44,8 @@ CREATE INDEX findings_kind ON docs(kind, confidence) WHERE kind IS NOT NULL;
 CREATE INDEX docs_marked ON docs(status) WHERE status != 'live' OR pinned;
 
 -- `words.terms` of each doc, by its `no`.
-CREATE VIRTUAL TABLE search USING fts5(terms, content='', tokenize='unicode61 remove_diacritics 2');
+CREATE VIRTUAL TABLE search USING fts5(terms, content='', columnsize=0, tokenize='ascii');
+CREATE VIRTUAL TABLE occurrences USING fts5vocab(search, instance);
 
 CREATE TABLE supersedes(new TEXT, old TEXT, PRIMARY KEY (new, old)) WITHOUT ROWID;
 

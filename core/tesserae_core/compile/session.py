@@ -69,14 +69,16 @@ class Compiled(NamedTuple):
 
 def compile_session(job: Job) -> Compiled:
     session = archive.load(job.sessions, job.name)
-    turns = standing(session.turns) if session else []
-    if job.others_own:
-        turns = [turn for turn in turns if ids.number(turn.id) not in job.others_own]
-    if not session or not turns:
+    if not session:
         return Compiled("", 0, 0, 0, 0, [])
-    turns = without_echoes(turns)
+    held = standing(session.turns)
+    own = [turn for turn in held if ids.number(turn.id) not in job.others_own] if job.others_own else held
     subagent, checkout = bool(session.facts.get("subagent")), _checkout(session)
-    runs = list(episodes(turns))
+    # A fork that added nothing is still a session. The copy of a sub-agent's run inside it is not.
+    turns = own if own or subagent else held
+    if not turns:
+        return Compiled("", 0, 0, 0, 0, [])
+    runs = list(episodes(without_echoes(own)))
     changed = []
     for no, run in enumerate(runs):
         digest = sha256(msgspec.msgpack.encode((run, subagent, checkout))).hexdigest()[:16]
@@ -126,9 +128,7 @@ def _docs(run: Sequence[Turn], position: int, subagent: bool, files: _Files) -> 
         spans = list(passages.spans(turn))
         for start, end in spans:
             node = ids.node_id(PASSAGE, turn.id, str(start))
-            docs.append(
-                Doc(node, position, start, end, turn.at, turn.kind, turn.id, turn.text[start:end].strip())
-            )
+            docs.append(Doc(node, position, start, end, turn.at, turn.kind, turn.id, turn.text[start:end]))
         position += bool(spans)
     for found in extract(run, subagent=subagent):
         place, turn = places[found.turn_ids[0]]

@@ -1,0 +1,74 @@
+"""Choosing the part of a turn or a note that a hit shows."""
+
+from collections.abc import Mapping, Sequence
+
+from tesserae_core.limits import HIT_CHARS
+from tesserae_core.recall.items import Item
+from tesserae_core.words import clip, terms
+
+_GAP = "\n…\n"
+
+
+def around(item: Item, passages: Sequence[Item], scores: Mapping[int, float]) -> tuple[str, int, int]:
+    """The item with as much of its turn as fits, and the span of the turn that this is.
+
+    `passages` are the turn's that the view may show. The text never crosses one that it may not.
+    """
+    run = _unbroken(item, passages)
+    text, offset = "".join(one.text for one in run), run[0].start if run else 0
+    start, end = item.start - offset, item.end - offset
+    quoted = text[start:end] if start >= 0 else ""
+    if end - start > HIT_CHARS or not quoted or quoted.split() != item.text.split():
+        return clip(item.text.strip(), HIT_CHARS), item.start, item.end
+    room = HIT_CHARS - (end - start)
+    earlier = sum(scores.get(one.no, 0.0) for one in run if one.overlaps(item.start - room, item.start))
+    later = sum(scores.get(one.no, 0.0) for one in run if one.overlaps(item.end, item.end + room))
+    share = (earlier + 0.2) / (earlier + later + 0.6)
+    low = max(0, min(start - int(room * share), len(text) - HIT_CHARS))
+    high = min(len(text), low + HIT_CHARS)
+    if low:
+        low = next(
+            (cut + 1 for mark in "\n " if (cut := text.find(mark, low, min(start, low + 80))) >= 0), start
+        )
+    if high < len(text):
+        high = next((cut for mark in "\n " if (cut := text.rfind(mark, max(end, high - 80), high)) >= 0), end)
+    return text[low:high].strip(), low + offset, high + offset
+
+
+def best_lines(text: str, weights: Mapping[str, float], limit: int = HIT_CHARS) -> str:
+    """The lines that hold the weightiest terms, in their own order, and then those beside them."""
+    if len(text) <= limit:
+        return text
+    lines = [piece for line in text.splitlines() for piece in _pieces(line, limit // 2)]
+    worth = [sum(weights.get(term, 0.0) for term in set(terms(line))) for line in lines]
+    best = max(range(len(lines)), key=worth.__getitem__, default=0)
+    chosen, room = [], limit
+    for place in sorted(range(len(lines)), key=lambda place: (-worth[place], abs(place - best - 0.25))):
+        if (cost := len(lines[place]) + len(_GAP)) <= room:
+            chosen.append(place)
+            room -= cost
+    chosen.sort()
+    return "".join(
+        ("\n" if place - 1 in chosen else _GAP) * (place != chosen[0]) + lines[place] for place in chosen
+    )
+
+
+def _pieces(line: str, most: int) -> list[str]:
+    found = []
+    while len(line) > most > 0:
+        cut = next((at + 1 for mark in (". ", " ") if (at := line.rfind(mark, most // 3, most)) > 0), most)
+        found.append(line[:cut])
+        line = line[cut:].lstrip()
+    return [*found, line] if line.strip() else found
+
+
+def _unbroken(item: Item, passages: Sequence[Item]) -> list[Item]:
+    """The passages that follow on one another from the one where the item begins, in both directions."""
+    run: list[Item] = []
+    for passage in passages:
+        if run and run[-1].end != passage.start:
+            if run[-1].end > item.start:
+                break
+            run = []
+        run.append(passage)
+    return run

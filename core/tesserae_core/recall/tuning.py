@@ -1,0 +1,97 @@
+"""The numbers that rank. `python -m benchmarks.recall` shows what a change to one does."""
+
+# The question
+TERMS_LOOKED_UP = 96
+TERMS_KEPT = 24
+"""A longer question is searched by its most telling terms."""
+RELATED = 0.45
+"""The share of a term's weight that the words related to it can earn too."""
+PREFIX = 0.7
+PAIR = 0.2
+"""Two terms side by side, as in the question."""
+PHRASE = 1.0
+"""A quoted phrase, a path or an identifier, whole."""
+
+# A doc's own words, by BM25
+SATURATION = 0.8
+LENGTH_BIAS = 0.4
+USUAL_CHARS = 300
+NOTE_CHARS = 600
+"""A note's usual length."""
+
+# Its surroundings
+BEFORE = (0.55, 0.4, 0.25, 0.2, 0.15, 0.12, 0.1, 0.08)
+AFTER = (0.4, 0.3, 0.2, 0.15, 0.1, 0.08, 0.06, 0.05)
+"""What a term earns a passage from this many passages away."""
+ECHO = 0.3
+"""How much of that counts where the passage has the term itself."""
+SESSION = 0.4
+SESSION_PASSAGES = 30
+"""A term that occurs once in this many passages earns half of the session's share."""
+
+# What it is, who said it, and when
+WEIGHTS = {
+    "finding": 1.05,
+    "memo": 1.3,
+    "command": 0.85,
+    "result": 0.9,
+    "task": 0.85,
+    "summary": 0.9,
+    "index": 0.6,
+    "activity": 0.5,
+    "profile": 0.6,
+}
+NOTE = 1.4
+"""Makes up for the surroundings that a note lacks."""
+PINNED = 1.3
+WITHDRAWN = 0.8
+SPEAKER = 1.4
+DATED = 2.0
+DATE_SLACK_DAYS = 7
+"""People tell of things some days after they happened."""
+NEWER = 0.02
+
+# Vectors
+MEANING = 0.8
+"""What the closest vector earns, where the best match of words earns 1."""
+MEANING_AROUND = 0.3
+MEANING_FLOOR = 0.25
+MEANING_CANDIDATES = 60
+
+# Candidates and hits
+CANDIDATES = 120
+CANDIDATES_A_HIT = 4
+MOST_CANDIDATES = 5_000
+WIDENED = 20
+"""The neighbours of this many candidates become candidates too."""
+REPEAT = 0.7
+"""A hit is dropped where earlier ones hold this share of its wording."""
+NOTE_STANDS_IN = 0.5
+"""A note replaces its finding where it scores this share of the finding's score."""
+FINDING_STANDS_IN = 0.6
+LINKED = 0.6
+"""The share of a note's score that passes along a link."""
+
+# The graph
+RESTART = 0.4
+RESIDUE = 0.004
+MOST_PUSHES = 60
+NEIGHBOURS = 12
+"""Of each relation."""
+BRIDGE_FLOOR = 0.25
+BRIDGES_A_NOTE = 3
+
+# Context and answers
+CONTEXT_SHARES = {"profile": 0.1, "note": 0.35}
+"""What `multi_pool` sets aside."""
+GROWN = 0.5
+"""What the node that PageRank likes best earns, where the best hit earns 1."""
+ANSWERABLE = 0.35
+"""The share of a question's weight that some hit must match, or nothing is known."""
+ANSWERABLE_MEANING = 0.45
+EVIDENCE = 8
+EVIDENCE_SHOWN = 4
+ASK_CALLS = 3
+
+PATIENCE_MS = 20
+"""How long a read waits for a lock before it does without."""
