@@ -1,5 +1,6 @@
 """The commands that build, test, check and run the project."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable
 
@@ -35,6 +36,7 @@ _INTERPRETERS = wordlist("python python3 node ruby php bash sh zsh")
 _ASKING = wordlist("""
     --help -h help --version version doc list ls env show view info ps logs images why outdated tree -l
     init get add remove uninstall""")
+_SOURCES = (".go", ".py", ".ts", ".tsx", ".js", ".rs", ".rb", ".java")
 _PASSING = ("/tmp", "$", "<<", "\n", "/var/folders")
 
 
@@ -51,7 +53,7 @@ def command_findings(calls: Iterable[Call]) -> list[Excerpt]:
     found: dict[str, Excerpt] = {}
     variants: Counter[tuple[str, ...]] = Counter()
     for call in calls:
-        if call.result.failed or "cd /tmp" in call.turn.text:
+        if call.result.failed or re.search(r"\bcd \S*(?:/tmp|\$)", call.turn.text[: tuning.COMMAND_CHARS]):
             continue
         useful = [(step, purpose) for step in call.steps if (purpose := purpose_of(step))]
         if not useful:
@@ -61,6 +63,8 @@ def command_findings(calls: Iterable[Call]) -> list[Excerpt]:
             known.weight = min(known.weight + tuning.COMMAND_REPEATED, tuning.BEST_COMMAND)
             continue
         step, purpose = useful[-1]
+        if any(word.endswith(_SOURCES) for word in step.arguments[2:]) and purpose in ("Format", "Lint"):
+            continue
         narrow = any(_is_narrow(step) for step, _ in useful)
         family = (
             step.program,

@@ -7,10 +7,11 @@ CAUSE, REASON, CHOICE, FAULT, FIX, LIMIT, OPEN, STATUS, PRAISE, CHAT, ENGLISH, C
 )
 
 _PHRASES = {
-    CAUSE: """root cause, caused by, culprit, turns out, turned out, the problem, the issue, the bug,
-        issue is, problem is, bug is, the reason, thats why, is why, explains why, key finding, key insight,
-        gotcha, the catch, fails because, failed because, happens because, fails when, due to, stems from,
-        diagnosis, la cause, le problème, causa, el problema, ursache, причина""",
+    CAUSE: """root cause, caused by, culprit, turns out, turned out, the bug, issue is, problem is, bug is,
+        the reason, thats why, is why, explains why, key finding, key insight, gotcha, the catch,
+        fails because, failed because, happens because, fails when, due to, stems from, diagnosis, la cause,
+        le problème, causa, el problema, ursache, причина, problem was, issue was, bug was, the cause,
+        real problem, real issue""",
     REASON: """because, since, so, otherwise, to avoid, to prevent, avoids, prevents, means, therefore,
         hence, causes, causing, but, however, unlike, whereas, even though, although, unless, which would,
         why, parce, car, donc, mais, porque, pero, weil, deshalb, aber, потому, поэтому""",
@@ -40,11 +41,15 @@ _PHRASES = {
         ahead of, working tree, up to date, ready to, ready for, successfully, complete, completed, done,
         pr created, pr is, draft pr, still running, in progress, waiting for, so far, insertions,
         lines removed, lines added, files changed, verification, test plan, test results, testing, i have,
-        ive, uncommitted""",
+        ive, uncommitted, passed, passes, at this point, the branch is, this branch, i found, i also,
+        remaining items, checklist, commit message, this session, overall, verified, ran, updated,
+        renamed""",
     PRAISE: """excellent, great, good, nice, solid, well, clean, cleanly, comprehensive, properly,
         correctly, proper, appropriate, approve, approved, lgtm, strengths, benefits, positive, perfect,
-        best practices, no issues, no concerns, none, low, maintainability, readability, production ready,
-        improved, robust""",
+        best practices, no issues, none, low, maintainability, readability, production ready, improved,
+        robust, works well, working well, done well, well designed, idiomatic, straightforward, acceptable,
+        no actionable, no findings, no concerns, maintains, demonstrates, improvement, improvements, better,
+        compliant, negligible, readable""",
     CHAT: """would you, want me, should i, shall i, let me know, if you want, if youd like, do you want,
         say the word, happy to, feel free, youre right, absolutely, sorry, apologies, thanks, thank you,
         good question, good catch, your call, i see, i understand, understood, i agree, got it, noted,
@@ -52,7 +57,8 @@ _PHRASES = {
     ENGLISH: "the, is, are, to, and, of, with, that, this, it, for, was, from, by, not, when, if, added",
     CHORE: """files modified, files to modify, files changed, key files, critical files, files reviewed,
         file, files, location, line, lines, step, steps, task, import, imports, nit, nits, minor, optional,
-        cosmetic, sources, references, example, examples, score, rating, structure, test, tests""",
+        cosmetic, sources, references, example, examples, score, rating, structure, test, tests, located,
+        directory, comment, comments, consider, documentation""",
 }
 """In lower case, without apostrophes or hyphens."""
 

@@ -15,7 +15,7 @@ _FRAMES = (
 )
 _LASTING = (
     r"\b(?:from now on|from here on|(?:going|moving) forward|in (?:the )?future|next time|as a rule"
-    r"|(?:every|each|any) time you|whenever you|for future reference|henceforth"
+    r"|(?:every|each|any) time you|whenever you|henceforth"
     r"|(?:our|the|team|house) (?:convention|policy|rule) is"
     r"|désormais|dorénavant|à partir de maintenant|à lavenir|a partir de ahora|ahora en adelante|ab jetzt"
     r"|ab sofort|in zukunft|a partir de agora|dora in poi|отныне|впредь)\b"
@@ -38,7 +38,8 @@ _PASSING = (
 )
 _WISH = (
     r"\b(?:i|we) (?:dont |do not |really |still )?want\b(?! you| to (?:know|see|understand|ask|\w+ you))"
-    r"|\b(?:id|wed|i would) (?:like to|rather|prefer)|\bi wouldnt\b|\bwe should(?:nt)?\b|\bwe (?:decided|agreed|chose)"
+    r"|\b(?:id|wed|i would) (?:like to|rather|prefer)|\bi wouldnt\b"
+    r"|\bwe should(?:nt)?\b|\bwe (?:decided|agreed|chose)"
     r"|\b(?:lets|well|we will) (?:go with|use|keep|stick|switch)|\bchanged my mind"
     r"|\bwe dont need|\bdecision\b"
     r"|\b(?:on a décidé|on part sur|je préfère|je veux|prefiero|decidimos)\b"
@@ -56,6 +57,7 @@ _TASK_VERBS = wordlist(
     "run commit push add check test ask make do create spawn update review open import lint"
 )
 _DEFINITE = wordlist("the this that these those it them my its both two three some")
+_POINTING = wordlist("it them their this these those they anything yourself")
 _HABITS = wordlist("commits branches prs messages comments names tests docs changes imports functions")
 
 
@@ -67,7 +69,7 @@ def classify(sentence: str) -> tuple[Kind, float] | None:
     if line.count(" ") < 1 and line.isascii():
         return None
     if asks and not any(clause.startswith(("can you", "could you", "would you")) for clause in clauses):
-        return ("decision", tuning.WISH) if "i think we should" in line else None
+        return ("decision", tuning.WISH) if re.search(r"\bi (?:think we should|dont want)", line) else None
     passing = re.search(_PASSING, line)
     if re.search(_LASTING, line) and (requests or not passing):
         return "rule", tuning.LASTING_RULE
@@ -79,7 +81,7 @@ def classify(sentence: str) -> tuple[Kind, float] | None:
         return "rule", tuning.LASTING_RULE
     if any(_is_general(order.split(), line) for order in requests):
         return "rule", tuning.GENERAL_RULE
-    if any(order.startswith(("dont ", "do not ", "stop ", "remember ", "avoid ")) for order in requests):
+    if any(map(_is_reminder, requests[:2])):
         return "rule", tuning.CORRECTION
     if requests and (re.search(_MANNER, line) or any(_is_habit(order.split()) for order in requests)):
         return "rule", tuning.HABIT
@@ -117,7 +119,7 @@ def _is_general(order: list[str], line: str) -> bool:
     if verb == "use" and rest[0] not in _DEFINITE and rest[0] not in ("a", "an", "your"):
         return bool(re.search(r"\b(?:instead|rather than|not|for|in this \w+|here|everywhere|again)\b", line))
     if verb == "ensure":
-        return rest[0] not in _DEFINITE and any(map(_is_plural, rest[:5])) and "pass" not in rest
+        return rest[0] not in _DEFINITE | _POINTING and any(map(_is_plural, rest[:5])) and "pass" not in rest
     if verb not in _STYLE_VERBS:
         return False
     if re.search(r"^(?:\w+ ){0,6}(?:when \w+ing|for (?:\w+ ){0,2}\w+[^s]s )", line) or rest[0] == "them":
@@ -128,6 +130,13 @@ def _is_general(order: list[str], line: str) -> bool:
         and named[0] not in ("a", "an", "by", "with")
         and any(map(_is_plural, named[:4]))
     )
+
+
+def _is_reminder(order: str) -> bool:
+    """A ban or reminder about things in general: "don't touch it" is about the task in hand."""
+    words = order.split()
+    general = len(words) > 2 and _POINTING.isdisjoint(words)
+    return general and order.startswith(("dont ", "do not ", "stop using ", "remember to ", "remember that "))
 
 
 def _is_habit(order: list[str]) -> bool:

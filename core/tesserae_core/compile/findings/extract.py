@@ -72,7 +72,8 @@ def _setting(turns: Sequence[Turn], place: int, subagent: bool) -> Setting:
     # Only a reply to someone runs to several paragraphs, whatever came next.
     if turns[place].text.count("\n\n") >= 3:
         return Setting.ANSWER
-    return Setting.DIAGNOSIS if place and turns[place - 1].failed else Setting.WORKING
+    reacts = place and (turns[place - 1].failed or turns[place - 1].kind in ("user", "refusal"))
+    return Setting.REACTION if reacts else Setting.WORKING
 
 
 def _hands_over_plan(text: str) -> bool:

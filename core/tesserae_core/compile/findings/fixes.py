@@ -1,8 +1,9 @@
 """A command that failed, and what made it work."""
 
+import re
 from collections.abc import Sequence
 
-from tesserae_core.compile.findings import tuning
+from tesserae_core.compile.findings import cues, tuning
 from tesserae_core.compile.findings.commands import Call, purpose_of
 from tesserae_core.compile.findings.cues import plain_words
 from tesserae_core.compile.findings.statements import statements
@@ -11,6 +12,10 @@ from tesserae_core.compile.model import Excerpt
 from tesserae_core.transcripts.model import Turn
 from tesserae_core.words import clip, one_line
 
+_SLIP = (
+    r"(?m)(?:imported|declared) and not used|undefined: \w+$|imported but unused|unused (?:import|variable)"
+)
+"""Errors of work in progress, which teach nothing."""
 _NOT_RUN = ("requires approval", "<tool_use_error>", "was blocked", "doesn't want to proceed")
 
 
@@ -67,16 +72,26 @@ def _fix(failure: Call, success: Call, turns: Sequence[Turn], between: list[Call
         return None
     lines, sources = [f"`{failed}` failed: {error}".rstrip(": ")], [failure.turn.id, failure.result.id]
     for turn in [turn for turn in turns if turn.kind == "assistant"][:2]:
-        if said := statements(turn.text[: tuning.LONGEST], working=True):
-            lines.append(one_line(" ".join(said[0].parts).rstrip(":"), tuning.ERROR_CHARS))
+        if explanation := _explanation(turn):
+            lines.append(explanation)
             sources.append(turn.id)
             weight += tuning.FIX_EXPLAINED
             break
-    if not error and len(lines) == 1 and worked == failed:
+    if (not error and len(lines) == 1 and worked == failed) or (edited and re.search(_SLIP, error)):
         return None
     title = shorten(f"{one_line(failed, 32)} failed: {error}")
     text = "\n".join([*lines, remedy])
     return Excerpt("fix", title, text, [*sources, success.turn.id], 0, len(failure.turn.text), weight)
+
+
+def _explanation(turn: Turn) -> str:
+    for statement in statements(turn.text[: tuning.LONGEST], working=True):
+        said = " ".join(statement.parts).rstrip(":")
+        found = cues.cues_in(said, plain_words(said))
+        explains = found & (cues.CAUSE | cues.REASON | cues.FAULT | cues.LIMIT) or not found & cues.ENGLISH
+        if explains and len(said) >= tuning.SHORTEST and not found & cues.STATUS:
+            return one_line(said, tuning.ERROR_CHARS)
+    return ""
 
 
 def _gist(call: Call) -> str:

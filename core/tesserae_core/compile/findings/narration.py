@@ -1,11 +1,17 @@
 """Sentences that steer the conversation and teach nothing."""
 
+import re
+
 from tesserae_core.compile.findings import tuning
 from tesserae_core.compile.findings.tokens import wordlist
 
+_LOOKING = (
+    "checking running looking reading opening inspecting verifying rerunning committing waiting stopping"
+)
 _INTENTIONS = (
     *("let me ", "let's ", "i'll ", "i will ", "i'm going to ", "i need to ", "i now have ", "now i have "),
     *("would you like", "want me to", "if you want", "if you'd like", "say the word", "here's a summary"),
+    *(f"i'm {verb} " for verb in _LOOKING.split()),
     *("je vais ", "laisse-moi", "laissez-moi", "voy a ", "déjame", "ich werde ", "lass mich", "vou "),
     *("겠습니다", "볼게요", "할게요", "てみます", "確認します", "让我", "我来", "сейчас я"),
 )
@@ -34,12 +40,28 @@ _OPENINGS = (
         "you're abs",
     ),
     *("good question", "good catch", "great question", "let me", "all tests", "all checks", "all green"),
-    *("tests pass", "all done", "all set", "based on my ", "this is a read-only", "i did not ", "i didn't "),
+    *(
+        "tests pass",
+        "all done",
+        "all set",
+        "based on my ",
+        "based on the ",
+        "this is a read-only",
+        "i did not ",
+        "i didn't ",
+    ),
 )
 _PROGRESS = wordlist("""
     checking running looking reading starting creating updating adding committing pushing waiting
     verifying writing launching dispatching spawning inspecting fixing applying trying moving""")
+_ASSENT = r"(?:You['’]re (?:absolutely )?right|Good (?:catch|point|question)|Agreed|Got it)(?: [-—–]|[,:]) "
 _CLAUSE_BREAKS = (" — ", ", so ", "; ", ": ", " - ")
+
+
+def past_assent(text: str, start: int) -> int:
+    """Where a sentence goes on after "You're right —". What follows is the agent putting itself right."""
+    assent = re.compile(_ASSENT).match(text, start, start + 60)
+    return assent.end() if assent else start
 
 
 def substance(sentence: str, *, working: bool) -> int:

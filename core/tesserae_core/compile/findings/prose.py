@@ -14,7 +14,7 @@ class Setting(Enum):
     """Where prose stands in a session, which says much of its worth in any language."""
 
     WORKING = "between tool calls"
-    DIAGNOSIS = "just after a failure"
+    REACTION = "just after a failure or the user's words"
     ANSWER = "the last message before the user speaks"
     REPORT = "a sub-agent's report"
     PLAN = "an approved plan"
@@ -23,8 +23,8 @@ class Setting(Enum):
 
 
 _BASE = {
-    Setting.WORKING: 0.14,
-    Setting.DIAGNOSIS: 0.22,
+    Setting.WORKING: 0.16,
+    Setting.REACTION: 0.24,
     Setting.ANSWER: 0.26,
     Setting.REPORT: 0.26,
     Setting.PLAN: 0.24,
@@ -38,7 +38,7 @@ def prose_findings(
     turn_id: str, text: str, setting: Setting, *, title: str = "", offset: int = 0
 ) -> list[Excerpt]:
     """The best statements of one message, in order. `offset` is where the text starts in its turn."""
-    working = setting in (Setting.WORKING, Setting.DIAGNOSIS)
+    working = setting in (Setting.WORKING, Setting.REACTION)
     said = statements(text[: tuning.MESSAGE_CHARS], title=title, working=working)
     rated = []
     for place, statement in enumerate(said):
@@ -58,7 +58,7 @@ def prose_findings(
         topic = clip(statement.topic, tuning.TOPIC_CHARS)
         quoted = (f"{topic}: {body}" if topic else body).rstrip(":")
         room -= len(quoted)
-        name = title_of(body, "" if statement.rank else topic)
+        name = title_of(body, "" if statement.rank else topic.rpartition(" › ")[2])
         span = offset + statement.start, offset + statement.end
         excerpts.append(
             Excerpt(_kind(found, setting), name, quoted, [turn_id], *span, min(weight, tuning.BEST_PROSE))
@@ -90,6 +90,10 @@ def _weigh(statement: Statement, body: str, place: int, setting: Setting) -> tup
         weight += tuning.FOREIGN if foreign else -tuning.FOREIGN
     if "✅" in body or "✓" in body:
         weight += tuning.CUE_WORTH[cues.STATUS]
+    if above & cues.PRAISE and not above & _TELLING:
+        weight -= tuning.UNDER_PRAISE
+    if found & (cues.PRAISE | cues.STATUS) and not found & (cues.CAUSE | cues.FAULT | cues.CHOICE):
+        weight -= tuning.UNTELLING
     if not found & _TELLING:
         weight -= tuning.UNTELLING
     return weight, found | (above & (cues.CAUSE | cues.CHOICE | cues.OPEN))
@@ -119,10 +123,10 @@ def _kind(found: int, setting: Setting) -> Kind:
         return "open"
     if setting is Setting.REPORT:
         return "conclusion"
-    if found & cues.CHOICE or setting is Setting.PLAN:
+    if (found & cues.CHOICE and not found & cues.FAULT) or setting is Setting.PLAN:
         return "decision"
     if found & cues.FAULT and found & cues.FIX:
         return "fix"
     if found & cues.FAULT and found & cues.REASON:
         return "cause"
-    return "decision" if setting is Setting.COMMIT else "conclusion"
+    return "decision" if setting is Setting.COMMIT or found & cues.CHOICE else "conclusion"

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 
-from tesserae_core.compile.findings import cues, tuning
+from tesserae_core.compile.findings import cues, shell, tuning
 from tesserae_core.compile.findings.blocks import blocks
 from tesserae_core.compile.findings.directives import classify
 from tesserae_core.compile.findings.titles import title_of
@@ -27,7 +27,7 @@ _SHARED_VERB = r"(?i).*\b(?:start|begin|end|prefix|suffix|name|put|keep|set|stor
 
 
 def user_findings(turn: Turn) -> list[Excerpt]:
-    found = []
+    found: list[Excerpt] = []
     text = turn.text
     for spans in _typed(text):
         for number, (start, end) in enumerate(spans):
@@ -60,7 +60,8 @@ def correction_findings(turn: Turn, stopped: str) -> list[Excerpt]:
     )
     if not corrects or len(words) < 2 or len(said) > tuning.STATEMENT_CHARS or said.endswith("?"):
         return user_findings(turn)
-    text = f"{said} (refused: `{one_line(stopped, tuning.GIST_CHARS)}`)" if stopped else said
+    refused = one_line(" && ".join(step.text for step in shell.steps(stopped)) or stopped, tuning.GIST_CHARS)
+    text = f"{said} (refused: `{refused}`)" if refused else said
     return [Excerpt("rule", title_of(said), text, [turn.id], 0, len(turn.text), tuning.CORRECTION)]
 
 

@@ -7,7 +7,10 @@ from msgspec import Struct
 from tesserae_core.compile.findings import tuning
 from tesserae_core.compile.findings.tokens import wordlist
 
-_PIECE = r"""(?:[^\s'"\\;&|()]++|\\.|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?|(?<=>)&|&(?=>))++|&&|\|\||[;|&()\n]"""
+_PIECE = (
+    r"""(?:[^\s'"\\;&|()]++|\\.|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?|(?<=\$)\([^()]*+\)|(?<=>)&|&(?=>))++"""
+    r"""|&&|\|\||[;|&()\n]"""
+)
 _SEPARATORS = frozenset(("&&", "||", ";", "|", "&", "(", ")", "\n"))
 _WRAPPERS = wordlist("time timeout env sudo nice exec command do then else")
 

@@ -14,7 +14,7 @@ SNIPPET_CHARS = 140
 MESSAGE_CHARS = 60_000
 """No one writes more by hand, and no model in one reply; the rest is left to search."""
 
-KEPT_FROM = 0.36
+KEPT_FROM = 0.38
 FREE_CHARS = 300
 KEPT_SHARE = 0.4
 """A message gives its best statements until they pass `FREE_CHARS` and this share of its length."""
@@ -45,7 +45,8 @@ LEANS = 0.12
 DANGLES = 0.05
 PER_FRAGMENT = 0.015
 FOREIGN = 0.06
-UNTELLING = 0.03
+UNTELLING = 0.04
+UNDER_PRAISE = 0.12
 
 TYPED_CHARS = 2_500
 """A longer message from the user is mostly pasted."""
@@ -65,8 +66,8 @@ BEST_COMMAND = 0.8
 FIX_WITHIN_CALLS = 15
 VARIANT_WITHIN_CALLS = 4
 FIX_BY_COMMAND = 0.7
-FIX_BY_EDIT = 0.46
-FIX_EXPLAINED = 0.1
+FIX_BY_EDIT = 0.42
+FIX_EXPLAINED = 0.12
 GIST_CHARS = 130
 ERROR_CHARS = 220
 
