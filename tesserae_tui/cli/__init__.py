@@ -17,6 +17,26 @@ COMMANDS = {
         "lint": ("distill", "Check the distilled files and the backlog."),
         "ledger": ("distill", "Show what was demoted, absorbed and promoted."),
         "agents": ("agents", "See and change the org."),
+        "doctor": ("doctor", "Show what was found, read and skipped."),
+    },
+    "Correct it": {
+        "remember": ("edits", "Keep a statement word for word."),
+        "pin": ("edits", "Keep a finding in every brief and file."),
+        "hide": ("edits", "Take a finding out of every read."),
+        "correct": ("edits", "Replace a finding with your own words."),
+        "undo": ("edits", "Take back one of those edits."),
+        "edits": ("edits", "List your edits."),
+        "purge": ("edits", "Delete a session or a leaked string for good."),
+    },
+    "Bring it to agents and teammates": {
+        "brief": ("brief", "Print what an agent should know at its start."),
+        "mcp": ("serve", "Serve memory to an MCP client."),
+        "share": ("share", "Let git carry your distilled files."),
+    },
+    "Keep it fresh": {
+        "engine": ("engine", "Watch the transcripts, and consolidate while you pause."),
+        "associate": ("engine", "Link notes that are about the same thing."),
+        "projects": ("engine", "List the projects that one engine serves."),
     },
 }
 

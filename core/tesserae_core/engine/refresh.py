@@ -6,6 +6,7 @@ from msgspec import Struct
 
 from tesserae_core.compile.compiler import compile_project, is_compiled
 from tesserae_core.compile.opening import open_index
+from tesserae_core.distill import automatic
 from tesserae_core.errors import NothingToReadError
 from tesserae_core.events import Report, ignore
 from tesserae_core.store.config import read_project_config
@@ -23,6 +24,11 @@ class Totals(Struct):
 
 def refresh(store: Store, also_cwd: Sequence[str] = (), report: Report = ignore) -> Totals:
     update(store, also_cwd, report)
+    automatic.distill_under_pressure(store, report)
+    return totals(store)
+
+
+def totals(store: Store) -> Totals:
     with open_index(store) as index:
         agents = index.agents().values()
     sessions, findings = sum(one.sessions for one in agents), sum(one.findings for one in agents)
@@ -30,7 +36,7 @@ def refresh(store: Store, also_cwd: Sequence[str] = (), report: Report = ignore)
 
 
 def update(store: Store, also_cwd: Sequence[str] = (), report: Report = ignore) -> bool:
-    """Import and compile, and say whether there was anything to do."""
+    """Import and compile, and say whether L0 took anything in."""
     store.refuse_unsafe()
     read_project_config(store)  # a broken file is reported before anything is written
     if not store.archive.is_dir() and not importer.has_transcripts(store, also_cwd):
@@ -42,5 +48,11 @@ def update(store: Store, also_cwd: Sequence[str] = (), report: Report = ignore) 
         return False
     with gate(store, report):
         importer.import_transcripts(store, report, also_cwd)
+        behind = not is_compiled(store)
         compile_project(store, report)
-    return True
+    return behind
+
+
+def has_news(store: Store) -> bool:
+    """Whether the transcripts hold anything for this project that has not been read. Writes nothing."""
+    return importer.has_news(store) if store.archive.is_dir() else importer.has_transcripts(store, ())

@@ -34,7 +34,7 @@ class Outcome(Struct):
             return f"skipped: {self.skipped}"
         things = {"note": self.added, "link": self.links, "failure": len(self.failures)}
         moves = {"folded": self.folded, "absorbed": self.absorbed, "demoted": self.demoted}
-        parts = [f"{many} {noun}{'s' * (many > 1)}" for noun, many in things.items() if many]
+        parts = [count(many, noun) for noun, many in things.items() if many]
         parts += [f"{many} {verb}" for verb, many in moves.items() if many]
         return ", ".join(parts) or ("notes brought up to date" if self.agents else "nothing new")
 
@@ -58,3 +58,7 @@ class State(Struct, kw_only=True):
     """Whether the project has no transcripts yet."""
     problem: str | None = None
     """Why the last recompile failed or found nothing, and the next step."""
+
+
+def count(many: int, noun: str) -> str:
+    return f"{many:,} {noun}{'s' * (many != 1)}"
