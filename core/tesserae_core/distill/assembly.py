@@ -14,6 +14,7 @@ from tesserae_core.distill.plan import Plan
 from tesserae_core.distill.prior import Prior
 from tesserae_core.limits import READ_CHARS
 from tesserae_core.org.chart import Chart
+from tesserae_core.org.keys import ROOT
 from tesserae_core.words import clip
 
 _LABEL_CHARS = 100
@@ -36,7 +37,7 @@ def assemble(plan: Plan, chart: Chart, reports: Sequence[Prior], inherited: list
     activity = [frame.activity(plan.sessions, own_mint)] if plan.sessions else []
     room = READ_CHARS - len(files.encode_distilled(file).decode()) - _size(activity)
 
-    packer = Packer(plan.topics, own_mint, plan.fading)
+    packer = Packer(plan.topics, own_mint, plan.fading, has_manager=file.parent != ROOT)
     pools = [inherited, *(report.knowledge() for report in reports)]
     spare = room - frame.BARE_INDEX_CHARS - files.length_of(key)
     if packer.demand + sum(map(_size, pools)) > spare:
@@ -47,8 +48,9 @@ def assemble(plan: Plan, chart: Chart, reports: Sequence[Prior], inherited: list
         entries, left_out = _fill(packer, pools, spare - _size(disputes))
         taken = {entry.node.id for entry in entries}
         entries += [one for one in disputes if one.node.id not in taken]
+    room -= _size(entries)
     entries = list({entry.node.id: entry for entry in [*entries, *activity]}.values())
-    entries.append(frame.index(left_out, entries, mint, room - _size(entries)))
+    entries.append(frame.index(left_out, entries, mint, room))
 
     notes = [entry.node for entry in entries if isinstance(entry.node, Note)]
     file.notes = sorted(notes, key=lambda note: not note.is_knowledge)

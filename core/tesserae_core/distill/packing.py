@@ -14,7 +14,7 @@ from tesserae_core.distill.cache import Summary
 from tesserae_core.distill.clusters import Cluster, Statement
 from tesserae_core.distill.files import length_of, size_of
 from tesserae_core.distill.minting import Entry, Mint, refs
-from tesserae_core.distill.model import Members, Note
+from tesserae_core.distill.model import Members, Note, Quality
 from tesserae_core.distill.worth import Fading, best_first, worth_of
 from tesserae_core.limits import READ_CHARS
 
@@ -27,6 +27,8 @@ class Topic(Struct, gc=False):
     """Its place in the cache, if it is one for a model."""
     summary: Summary | None = None
     fallback: bool = False
+    title: str = ""
+    """The extractive one, once it has been worked out."""
 
 
 class Packed(Struct):
@@ -46,11 +48,13 @@ class _Offer(Struct, gc=False):
 
 
 class Packer:
-    def __init__(self, topics: Sequence[Topic], mint: Mint, fading: Fading) -> None:
+    def __init__(self, topics: Sequence[Topic], mint: Mint, fading: Fading, *, has_manager: bool) -> None:
         self.topics, self.mint, self.fading = topics, mint, fading
         said = (one for topic in topics for one in topic.cluster.statements)
         self._crowded = sum(len(one.lead.text) for one in said) + 600 * len(topics) > READ_CHARS * 2 // 3
         offers = [offer for no, topic in enumerate(topics) for offer in self._offers(no, topic)]
+        if has_manager:
+            offers = self._with_headline(offers)
         self._offered = sorted(offers, key=lambda offer: (-offer.density, -offer.topic))
         self.demand = sum(offer.cost for offer in offers)
         """The room that would hold everything."""
@@ -73,6 +77,21 @@ class Packer:
         whole = best_first(one for no in sorted(apart) for one in apart[no])
         kept = [Entry(self.mint.kept(one.lead), Members(refs(one.findings))) for one in whole]
         return Packed(notes + kept, demoted)
+
+    def _with_headline(self, offers: list[_Offer]) -> list[_Offer]:
+        """A manager with many reports has no room for a whole note of each, so one finding stands apart."""
+        said = [(no, one) for no, topic in enumerate(self.topics) for one in topic.cluster.statements]
+        if not said:
+            return offers
+        no, best = max(said, key=lambda item: _density(item[1]))
+        topic = self.topics[no]
+        is_short = (
+            sum(one.cost for one in offers if one.topic == no and not one.apart) < tuning.SHORT_NOTE_CHARS
+        )
+        if is_short or (topic.summary and self.fading.may_absorb(best.lead)):
+            return offers
+        headline = self._apart(no, best, 1000.0)
+        return [headline, *(one for one in offers if not (one.apart and one.statements[0] is best))]
 
     def _offers(self, no: int, topic: Topic) -> Iterator[_Offer]:
         statements = topic.cluster.statements
@@ -110,7 +129,7 @@ class Packer:
             yield _Offer(inf, overhead + lines[-1].cost, no, lines[-1].statements, opens=True)
             yield from (_Offer(inf, one.cost, no, one.statements) for one in lines[:-1])
             return
-        dread = overhead * (tuning.OVERHEAD_DREAD if topic.cluster.pool != "rule" else 0.1)
+        dread = overhead * (tuning.OVERHEAD_DREAD if topic.cluster.pool == "topic" else tuning.LIST_DREAD)
         value, cost, opening = 0.0, 0, 0
         while opening < len(lines) and lines[opening].density >= value / (cost + dread):
             value += lines[opening].density * lines[opening].cost
@@ -122,7 +141,9 @@ class Packer:
 
     def _apart(self, no: int, statement: Statement, factor: float) -> _Offer:
         cost, length = size_of(self.mint.kept(statement.lead)), len(statement.lead.text)
-        dread = (cost - length) * (tuning.OVERHEAD_DREAD if statement.lead.kind != "rule" else 0.1)
+        dread = (cost - length) * (
+            tuning.OVERHEAD_DREAD if statement.lead.kind != "rule" else tuning.LIST_DREAD
+        )
         return _Offer(
             factor * _density(statement) * length / (length + dread), cost, no, [statement], apart=True
         )
@@ -140,15 +161,10 @@ class Packer:
         if summary := topic.summary:
             lists.absorbed = refs(filter(self.fading.may_absorb, (f for one in shown for f in one.findings)))
             return self.mint.note(summary.kind, summary.title, summary.body, lists, first, "llm"), lists
-        chosen = {one.lead.id for one in shown}
-        body = "\n".join(extractive.line(one) for one in ranked if one.lead.id in chosen)
-        kind, title = (
-            extractive.kind_of(cluster),
-            extractive.title_of(cluster, ranked[:5] if cluster.pool == "topic" else ranked),
-        )
-        return self.mint.note(
-            kind, title, body, lists, first, "fallback" if topic.fallback else "structural"
-        ), lists
+        topic.title = topic.title or extractive.title_of(cluster, ranked)
+        quality: Quality = "fallback" if topic.fallback else "structural"
+        body = extractive.body_of(cluster, best_first(shown))
+        return self.mint.note(extractive.kind_of(cluster), topic.title, body, lists, first, quality), lists
 
 
 def _cited(topic: Topic) -> list[Statement]:

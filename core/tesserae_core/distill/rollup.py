@@ -36,9 +36,11 @@ def share(pools: Sequence[list[Entry]], room: int) -> tuple[list[Entry], list[En
     carried, left = [], []
     turns = []
     for no, queue in enumerate(sorted(queues, key=lambda queue: min(size for _, size in queue))):
-        # A report's first note must leave the others theirs, so it is its best within an even share.
+        # A report's first note must leave the others theirs, so it is its best within an even share
+        # that is not mostly bookkeeping.
         even = room // (len(queues) - no)
-        first = next((one for one in queue if one[1] <= even), None) or min(queue, key=lambda one: one[1])
+        fitting = [one for one in queue if one[1] <= even] or [min(queue, key=lambda one: one[1])]
+        first = max(fitting, key=lambda one: min(0.5, len(one[0].text) / one[1]))
         first = queue[0] if queue[0][0].lists.standing else first
         used = first[1] if first[1] <= room else 0
         if used:
@@ -57,6 +59,13 @@ def share(pools: Sequence[list[Entry]], room: int) -> tuple[list[Entry], list[En
             else:
                 left.append(entry)
             heappush(turns, (used, no, queue))
+    quoting = {
+        ref.node_id: entry.text
+        for entry in carried
+        if isinstance(entry.node, Note)
+        for ref in entry.lists.members
+    }
+    carried = [entry for entry in carried if entry.text not in quoting.get(entry.node.id, "")]
     return sorted(carried, key=lambda entry: not entry.lists.standing), left
 
 

@@ -29,6 +29,8 @@ PROMOTE_ABOVE = 0.3
 DEMOTE_BELOW = 0.15
 
 # What a statement is worth when room is short, as factors on its confidence
+SHARPNESS = 1.5
+"""The power to which confidence is raised."""
 KIND_WORTH = {"rule": 1.6, "cause": 1.15, "fix": 1.15, "decision": 1.1, "open": 0.85}
 FADED_WORTH = 0.8
 READ_WORTH = 1.5
@@ -36,19 +38,23 @@ COVERED_WORTH = 0.3
 LLM_WORTH = 2.0
 BREVITY = 0.2
 """How much a short statement is preferred to a long one of equal worth, as an exponent."""
-OVERHEAD_DREAD = 1.5
+OVERHEAD_DREAD = 2.0
 """Bookkeeping counts this many times when notes compete, which favours fewer and fuller ones."""
+LIST_DREAD = 0.1
+"""For the lists of rules and commands, which are wanted however short."""
 ECHO_ABOVE = 0.6
 """A statement with more than this share of its terms in a better one loses worth."""
 
 # The file
 REFS_SHOWN = 3
 TITLE_CHARS = 100
+TITLES_TRIED = 12
+SHORT_NOTE_CHARS = 1_000
 INDEX_CHARS = 1_500
 """The least room for the index's lines, once anything is left out."""
 INDEX_TITLE_CHARS = 60
 ACTIVITY_SESSIONS = 10
-OWN_SHARE = 0.6
+OWN_SHARE = 0.7
 """Of a working manager's room. It is more than half of the file."""
 SAME_EVIDENCE = 0.5
 CONFLICTS_SHOWN = 4

@@ -42,14 +42,16 @@ class Fading:
 def weigh(cluster: Cluster, fading: Fading) -> None:
     for one in cluster.statements:
         confidence = max(finding.confidence for finding in one.findings)
-        one.worth = confidence * tuning.KIND_WORTH.get(one.lead.kind, 1.0) * fading.factor(one)
+        one.worth = (
+            confidence**tuning.SHARPNESS * tuning.KIND_WORTH.get(one.lead.kind, 1.0) * fading.factor(one)
+        )
     if cluster.pool in ("standing", "rule"):
         return
     better: list[set[str]] = []
     for one in best_first(cluster.statements):
         words = set(one.terms)
         echo = max((len(words & other) for other in better), default=0) / max(1, len(words))
-        one.worth *= 1 - 2 * max(0.0, echo - tuning.ECHO_ABOVE)
+        one.worth *= 1 - 0.8 * max(0.0, echo - tuning.ECHO_ABOVE) / (1 - tuning.ECHO_ABOVE)
         better.append(words)
 
 
