@@ -5,12 +5,17 @@ from pathlib import Path
 
 import click
 
+from tesserae_core.engine.schedule import Options
 from tesserae_core.errors import TesseraeError
 from tesserae_core.version import __version__
+from tesserae_tui.cli.engine import with_cycle_options
 from tesserae_tui.cli.groups import LazyGroup
 from tesserae_tui.plain import plain
 
 COMMANDS = {
+    "Try it": {
+        "demo": ("launch", "Open the app on an invented project."),
+    },
     "Build memory": {
         "refresh": ("refresh", "Read new transcripts and compile them."),
         "distill": ("distill", "Distil each agent's findings into notes."),
@@ -41,11 +46,25 @@ COMMANDS = {
 }
 
 
-@click.group(cls=LazyGroup, sections=COMMANDS, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(
+    cls=LazyGroup,
+    sections=COMMANDS,
+    invoke_without_command=True,
+    context_settings={"help_option_names": ["-h", "--help"]},
+)
 @click.option("--project", type=click.Path(path_type=Path), metavar="DIR", help="The project's folder.")
+@click.option("--also-cwd", multiple=True, metavar="PATH", help="As for `tesserae refresh`.")
+@with_cycle_options
 @click.version_option(__version__, prog_name="tesserae")
-def tesserae(project: Path | None) -> None:
+def tesserae(project: Path | None, also_cwd: tuple[str, ...], options: Options) -> None:
     """A layered memory for coding agents. With no command, it opens the app."""
+    context = click.get_current_context()
+    if context.invoked_subcommand is None:
+        from tesserae_tui.cli.launch import open_project
+
+        context.exit(open_project(project, also_cwd, options))
+    if also_cwd or options != Options():
+        context.fail("Before a command, only --project is taken. Put the other options after it.")
 
 
 def main() -> None:

@@ -1,5 +1,6 @@
 """`tesserae agents`: the org."""
 
+from collections import Counter
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
@@ -97,11 +98,30 @@ def rename(run: Invocation, old: str, new: str) -> None:
 
 
 def _show_tree(run: Invocation, found: "list[Agent]") -> None:
+    names = _names(found)
     rows = [
-        (branch + one.label, one.sessions, one.findings, one.key)
+        (branch + names[one.key], one.sessions, one.findings, _state(one))
         for one, branch in zip(found, _branches(found), strict=True)
     ]
-    _show(run, found, table([("org", "SESSIONS", "FINDINGS", "KEY"), *rows]))
+    _show(run, found, table([("org", "SESSIONS", "FINDINGS", "NOTES"), *rows]))
+
+
+def _names(found: "list[Agent]") -> dict[str, str]:
+    """Labels, with the harness and account where those alone tell two agents apart."""
+    labels = Counter(one.label for one in found)
+    return {
+        one.key: one.label if labels[one.label] == 1 else f"{one.label} ({':'.join(one.key.split(':')[:2])})"
+        for one in found
+    }
+
+
+def _state(agent: "Agent") -> str:
+    fresh = agent.freshness
+    if agent.teammate:
+        return "a teammate's"
+    if fresh.state == "stale" and fresh.backlog_findings:
+        return f"stale, {fresh.backlog_findings} new"
+    return {"never": "not distilled", "empty": "none"}.get(fresh.state, fresh.state)
 
 
 def _show(run: Invocation, found: "list[Agent]", lines: list[str]) -> None:

@@ -4,7 +4,7 @@ from collections import defaultdict
 from functools import lru_cache
 from math import sqrt
 
-from tesserae_core.org.keys import ROOT
+from tesserae_core.org.keys import ORG
 from tesserae_core.recall import tuning
 from tesserae_core.recall.items import IN_LIST, Item, listed
 from tesserae_core.recall.postings import Postings
@@ -36,7 +36,7 @@ def connections(scope: Scope, agent: str | None, text: str) -> list[Connection]:
         for score, source, target in links
         if source in notes and target in notes
     ]
-    if agent not in (None, ROOT):
+    if agent not in (None, ORG):
         found = [one for one in found if agent in (one.source_agent, one.target_agent)]
     for word in text.casefold().split():
         holders = {

@@ -127,18 +127,11 @@ def update_vectors(store: Store, embedder: Embedder | None, report: Report = ign
     return Embedded(embedder.name, cache.count() - before, pruned, cache.count())
 
 
-def note_text(title: str, body: str) -> str:
-    """What stands for a note, so that search and association share its vector."""
-    return f"{title}\n{body}"
-
-
 def _texts(scope: Scope, shelf: bool) -> list[tuple[int, str, str]]:
     """Each item's number, agent and text; the newest docs first, as they are embedded in this order."""
     if shelf:
         rows = scope.shelf.execute("SELECT -no, agent, title, text, quality FROM nodes")
-        return [
-            (no, key, note_text(title, text) if quality else text) for no, key, title, text, quality in rows
-        ]
+        return [(no, key, f"{title}\n{text}" if quality else text) for no, key, title, text, quality in rows]
     return scope.db.execute(
         "SELECT no, agent, text FROM docs WHERE status != 'hidden' ORDER BY no DESC"
     ).fetchall()

@@ -20,11 +20,14 @@ _OF_THE_WHOLE_FILE = "('profile', 'index', 'activity', 'arbitration')"
 
 
 class Scope:
-    def __init__(self, store: Store, index: Index, held: ExitStack, view: View, within: str | None) -> None:
+    def __init__(
+        self, store: Store, index: Index, held: ExitStack, view: View, within: str | None, descending: bool
+    ) -> None:
         self.store = store
         self.index = index
         self.db = index.db
         self._held = held
+        self._descending = descending
         self.include_superseded = view.include_superseded
         self.warnings: list[str] = []
         self.top = ROOT if within is None else self.chart.resolve(within, root=True)
@@ -32,7 +35,7 @@ class Scope:
         self.mode: Mode = "project"
         if view.agent is not None or within is not None:
             self.key = self.top if view.agent is None else self._reachable(view.agent)
-            from_above = within is not None and self.key != self.top
+            from_above = within is not None and self.key != self.top and not descending
             if self.key == ROOT:
                 self.mode = "org"
             elif from_above or (self.chart.reports(self.key) and not view.own):
@@ -47,7 +50,12 @@ class Scope:
     @property
     def raw(self) -> bool:
         """Whether it reaches L0 at all."""
-        return self.mode in ("project", "worker")
+        return self._descending or self.mode in ("project", "worker")
+
+    @property
+    def worker(self) -> str | None:
+        """The one agent whose raw memory it reaches, if there is just one."""
+        return self.key if self.mode == "worker" else None
 
     @cached_property
     def chart(self) -> Chart:
@@ -62,7 +70,8 @@ class Scope:
         """The agents whose distilled files it reads. The project's view searches none, but can open any."""
         if self.key in (None, ROOT):
             return self.chart.beneath(ROOT)
-        return [self.key, *(self.chart.reports(self.key) if self.mode == "manager" else ())]
+        beneath = self.chart.beneath if self._descending else self.chart.reports
+        return [self.key, *(beneath(self.key) if self.mode == "manager" else ())]
 
     @cached_property
     def shelf(self) -> sqlite3.Connection:
@@ -94,7 +103,7 @@ class Scope:
             condition += f" AND agent = file AND NOT (mixed AND kind IN {_OF_THE_WHOLE_FILE})"
         if self.raw:  # L0 has the findings themselves
             condition += f" AND (quality IS NOT NULL OR kind = 'profile' OR NOT agent {IN_LIST})"
-        values = [listed(self.members), *([listed(self.totals)] if self.raw else ())]
+        values = [listed(self.members), *([listed(filter(self.reaches, self.totals))] if self.raw else ())]
         withdrawn = "('hidden')" if self.include_superseded else "('hidden', 'superseded')"
         marked = self.db.execute(
             f"SELECT id FROM docs WHERE (status != 'live' OR pinned) AND status IN {withdrawn}"
@@ -117,6 +126,11 @@ class Scope:
         )
         return {member: no for member, no in self.shelf.execute(query, (self.key,)) if no in self.shelved}
 
+    def narrow_to_its_file(self) -> None:
+        """Become what the agent's manager sees of it. Call it before anything is read."""
+        if self.key not in (None, ROOT):
+            self.mode, self.members = "manager", [self.key]
+
     def docs(self, condition: str, *values: object, absorbed: bool = False) -> list[Item]:
         """The findings and passages in view that meet a condition over `docs AS d`."""
         if not self.raw:
@@ -126,7 +140,11 @@ class Scope:
 
     def admits(self, doc: Item) -> bool:
         standing = doc.status == "live" or (doc.status == "superseded" and self.include_superseded)
-        return standing and self.key in (None, doc.agent)
+        return standing and self.reaches(doc.agent)
+
+    def reaches(self, agent: str) -> bool:
+        """Whether that agent's raw memory is in view."""
+        return self.raw and (self.key in (None, ROOT, agent) or (self._descending and agent in self.members))
 
     def is_absorbed(self, doc: Item) -> bool:
         return not self.include_superseded and doc.id in self.absorbed and not doc.pinned
@@ -156,7 +174,12 @@ class Scope:
 
 
 @contextmanager
-def open_scope(store: Store, view: View, within: str | None = None) -> Iterator[Scope]:
-    """`within` confines the view to that agent and, as distilled files, those beneath it."""
+def open_scope(
+    store: Store, view: View, within: str | None = None, *, descending: bool = False
+) -> Iterator[Scope]:
+    """`within` confines the view to that agent and, as distilled files, those beneath it.
+
+    Only a drill is `descending`: it reaches the raw memory of all beneath the view's agent.
+    """
     with ExitStack() as held:
-        yield Scope(store, held.enter_context(open_index(store)), held, view, within)
+        yield Scope(store, held.enter_context(open_index(store)), held, view, within, descending)

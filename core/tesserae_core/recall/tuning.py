@@ -73,19 +73,31 @@ LINKED = 0.6
 """The share of a note's score that passes along a link."""
 
 # The graph
+SEEDS = 10
 RESTART = 0.4
 RESIDUE = 0.004
 MOST_PUSHES = 60
 NEIGHBOURS = 12
 """Of each relation."""
+RELATIONS = {
+    "derived_from": 0.3,
+    "performed_by": 0.05,
+    "changed": 0.3,
+    "mentions": 0.6,
+    "shares_concept_with": 2.0,
+}
+"""How strongly an edge draws the walk, where that is not 1."""
 BRIDGE_FLOOR = 0.25
 BRIDGES_A_NOTE = 3
 
 # Context and answers
-CONTEXT_SHARES = {"profile": 0.1, "note": 0.35}
+NOTES_SHARE = 0.35
+PROFILES_SHARE = 0.15
 """What `multi_pool` sets aside."""
-GROWN = 0.5
-"""What the node that PageRank likes best earns, where the best hit earns 1."""
+GROWN = 0.25
+"""What a node earns that only the graph reached, where the best hit earns 1."""
+RANKED = 0.4
+"""What the node that PageRank likes best earns besides."""
 ANSWERABLE = 0.35
 """The share of a question's weight that some hit must match, or nothing is known."""
 ANSWERABLE_MEANING = 0.45
