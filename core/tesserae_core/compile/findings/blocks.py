@@ -19,7 +19,7 @@ class Block(Struct, gc=False):
     end: int
     """The span leaves out bullets, heading marks and fences."""
     depth: int = 0
-    """A heading's level, or an item's indentation."""
+    """A heading's level, or else the indentation."""
 
 
 def blocks(text: str) -> list[Block]:
@@ -56,7 +56,7 @@ def blocks(text: str) -> list[Block]:
         elif previous and not body.startswith("**"):
             previous.end, open_block = end, previous
         else:
-            found.append(open_block := Block("paragraph", start, end))
+            found.append(open_block := Block("paragraph", start, end, depth))
     return found
 
 

@@ -41,7 +41,8 @@ class Claim(Struct, frozen=True):
 
 _UNSAID = grammar.POLITENESS | grammar.FRAMING | grammar.CHANGES | grammar.CHOOSING | grammar.NEGATIONS
 _ARTICLES = wordlist("a an the all only string letter letters")
-_PRONOUNS = wordlist("them they it")
+_PRONOUNS = wordlist("them they their it")
+_TOPIC_MARKS = wordlist("for of about regarding is your our")
 _DEMANDS = wordlist("always must should please want need like ensure sure remember only")
 _VERBS = grammar.CHOOSING | grammar.NEGATIONS | grammar.PLACING | _DEMANDS | frozenset(grammar.SYNONYMS)
 
@@ -59,7 +60,7 @@ def claims(text: str) -> list[Claim]:
     statements = [part for sentence in _split(said, STOP) for part in _demands_apart(sentence)]
     for number, statement in enumerate(statements):
         following = statements[number + 1] if number + 1 < len(statements) else []
-        if _borrows_subject(following) or (found and not _demands(statement[:4])):
+        if _borrows_subject(following) or (found and not _adds_demand(statement)):
             continue
         topic = _topic(statements[number - 1]) if number and _borrows_subject(statement) else []
         found.extend(_statement_claims(statement, topic, signal, forbids))
@@ -89,18 +90,20 @@ def _demands(clause: list[Token]) -> bool:
     return any(token.word in _VERBS for token in clause)
 
 
+def _adds_demand(statement: list[Token]) -> bool:
+    return statement[0].word not in ("this", "it", "its", "that", "thats", "they") and _demands(statement[:4])
+
+
 def _borrows_subject(statement: list[Token]) -> bool:
     """As "Begin them with 'r_'" does from the sentence before it."""
-    opening = [token.word for token in statement[:6]]
+    place = next((n for n, token in enumerate(statement) if n and token.word in _PRONOUNS), 0)
     return (
-        any(word in _PRONOUNS for word in opening[1:])
-        and _demands(statement[:4])
-        and not grammar.SCOPES.intersection(opening)
+        bool(place) and _adds_demand(statement[max(0, place - 4) :]) and len(_content(statement[:place])) <= 1
     )
 
 
 def _topic(statement: list[Token]) -> list[Token]:
-    marks = [n for n, token in enumerate(statement) if token.word in ("for", "of", "about", "regarding")]
+    marks = [n for n, token in enumerate(statement) if token.word in _TOPIC_MARKS]
     return statement[marks[-1] + 1 :] if marks else statement
 
 
@@ -155,9 +158,7 @@ def _is_main(clause: list[Token]) -> bool:
 def _take_apart(clause: list[Token], *, opens: bool) -> tuple[list[Token], list[Token], bool]:
     """What a clause demands, what it turns down, and whether an aside follows."""
     words = ["" if token.literal else token.word for token in clause]
-    aside = next(
-        (n for n, word in enumerate(words) if word in grammar.ASIDES and (n or not opens)), len(words)
-    )
+    aside = next((n for n in range(opens, len(words)) if _begins_aside(words, n)), len(words))
     for n, word in enumerate(words[:aside]):
         pair = (word, words[n + 1] if n + 1 < aside else "")
         if pair in (("instead", "of"), ("rather", "than"), ("and", "not"), ("but", "not")):
@@ -167,6 +168,13 @@ def _take_apart(clause: list[Token], *, opens: bool) -> tuple[list[Token], list[
         ):
             return clause[:n], clause[n + 1 : aside], aside < len(words)
     return clause[:aside], [], aside < len(words)
+
+
+def _begins_aside(words: list[str], place: int) -> bool:
+    word, following = words[place], "".join(words[place + 1 : place + 2])
+    # The "to" of "I want you to keep…" comes before any content.
+    purpose = word == "to" and following in grammar.PURPOSES and not _UNSAID.issuperset(words[:place])
+    return word in grammar.ASIDES or purpose or (word, following) in (("as", "in"), ("for", "example"))
 
 
 def _without_aspect(main: list[Token]) -> list[Token]:

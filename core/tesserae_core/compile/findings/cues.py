@@ -2,16 +2,15 @@
 
 from functools import cache
 
-CAUSE, REASON, CHOICE, FAULT, FIX, LIMIT, OPEN, STATUS, PRAISE, CHAT, ENGLISH, CHORE = (
-    1 << n for n in range(12)
-)
+CAUSE, REASON, CHOICE, FAULT, FIX, LIMIT, OPEN = (1 << bit for bit in range(7))
+STATUS, PRAISE, CHAT, CHORE, SELF, POINTS, ENGLISH = (1 << bit for bit in range(7, 14))
 
 _PHRASES = {
-    CAUSE: """root cause, caused by, culprit, turns out, turned out, the bug, issue is, problem is, bug is,
-        the reason, thats why, is why, explains why, key finding, key insight, gotcha, the catch,
-        fails because, failed because, happens because, fails when, due to, stems from, diagnosis, la cause,
-        le problème, causa, el problema, ursache, причина, problem was, issue was, bug was, the cause,
-        real problem, real issue""",
+    CAUSE: """root cause, caused by, culprit, turns out, turned out, issue is, problem is, bug is,
+        thats why, is why, explains why, key finding, key insight, gotcha, the catch, fails because,
+        failed because, happens because, fails when, due to, stems from, diagnosis, la cause, le problème,
+        causa, el problema, ursache, причина, problem was, issue was, bug was, the cause, real problem,
+        real issue, reason is, reason was, reason for""",
     REASON: """because, since, so, otherwise, to avoid, to prevent, avoids, prevents, means, therefore,
         hence, causes, causing, but, however, unlike, whereas, even though, although, unless, which would,
         why, parce, car, donc, mais, porque, pero, weil, deshalb, aber, потому, поэтому""",
@@ -31,29 +30,34 @@ _PHRASES = {
     LIMIT: """only, never, always, must, cannot, cant, doesnt, does not, isnt, is not, wont, will not, not,
         no, without, by default, defaults to, requires, regardless, every, each, per, before, already,
         still""",
-    OPEN: """todo, follow up, followup, follow ups, not yet, yet to, still need, still needs,
-        remaining work, remains to, still open, open question, open questions, open items, next steps,
-        deferred to, postponed, left as, left for, for later, out of scope, known limitation, known issue,
-        known issues, untested, not implemented, unresolved, future work, à faire, reste à, pendiente,
-        noch offen""",
+    OPEN: """follow up, followup, follow ups, not yet, yet to, still need, still needs, remaining work,
+        remains to, still open, open question, open questions, open items, next steps, deferred to,
+        postponed, left as, left for, for later, out of scope, known limitation, known issue, known issues,
+        untested, not implemented, unresolved, future work, à faire, reste à, pendiente, noch offen""",
     STATUS: """tests pass, tests passed, tests passing, checks pass, all pass, all passing, are passing,
         now pass, now passes, green, builds clean, lint clean, lint passes, 0 issues, pushed, committed as,
         ahead of, working tree, up to date, ready to, ready for, successfully, complete, completed, done,
         pr created, pr is, draft pr, still running, in progress, waiting for, so far, insertions,
         lines removed, lines added, files changed, verification, test plan, test results, testing, i have,
         ive, uncommitted, passed, passes, at this point, the branch is, this branch, i found, i also,
-        remaining items, checklist, commit message, this session, overall, verified, ran, updated,
-        renamed""",
+        remaining items, checklist, commit message, this session, overall, verified, ran, updated, renamed,
+        i added, i updated, are running, looks done, what changed, changes made, this pass, tracker,
+        coverage now, author, is clean, landed, what i tested""",
     PRAISE: """excellent, great, good, nice, solid, well, clean, cleanly, comprehensive, properly,
         correctly, proper, appropriate, approve, approved, lgtm, strengths, benefits, positive, perfect,
         best practices, no issues, none, low, maintainability, readability, production ready, improved,
         robust, works well, working well, done well, well designed, idiomatic, straightforward, acceptable,
         no actionable, no findings, no concerns, maintains, demonstrates, improvement, improvements, better,
-        compliant, negligible, readable""",
+        compliant, negligible, readable, respected, reasonable, achieves, sound, is correct, are correct,
+        consistent with, follows existing, not blocking, isnt blocking, minor observation,
+        minor observations""",
     CHAT: """would you, want me, should i, shall i, let me know, if you want, if youd like, do you want,
         say the word, happy to, feel free, youre right, absolutely, sorry, apologies, thanks, thank you,
         good question, good catch, your call, i see, i understand, understood, i agree, got it, noted,
         let me, ill, i will, voulez vous, veux tu, merci, gracias, danke""",
+    SELF: """im, ive, i can, i also, i hadnt, i would, my own, the reviewer, the review, next step""",
+    POINTS: """above, below, these are, this way, as follows, the following, both functions, option,
+        the former, the latter, the plan, the report, the comment, mentioned""",
     ENGLISH: "the, is, are, to, and, of, with, that, this, it, for, was, from, by, not, when, if, added",
     CHORE: """files modified, files to modify, files changed, key files, critical files, files reviewed,
         file, files, location, line, lines, step, steps, task, import, imports, nit, nits, minor, optional,
@@ -96,6 +100,8 @@ def cues_in(text: str, words: list[str]) -> int:
             for phrase, cue in longer[word]:
                 if phrase in line:
                     found |= cue
+    if "TODO" in text:
+        found |= OPEN
     if not found & ENGLISH and not text.isascii():
         found |= sum(cue for cue, parts in _PARTS.items() if any(part in text for part in parts))
     return found

@@ -16,7 +16,7 @@ _FRAMES = (
 _LASTING = (
     r"\b(?:from now on|from here on|(?:going|moving) forward|in (?:the )?future|next time|as a rule"
     r"|(?:every|each|any) time you|whenever you|henceforth"
-    r"|(?:our|the|team|house) (?:convention|policy|rule) is"
+    r"|(?:our|the|team|house) (?:convention|policy|rule)s? (?:is|are)|the habit of"
     r"|désormais|dorénavant|à partir de maintenant|à lavenir|a partir de ahora|ahora en adelante|ab jetzt"
     r"|ab sofort|in zukunft|a partir de agora|dora in poi|отныне|впредь)\b"
     r"|앞으로|이제부터|今後|これから|以后|从现在"
@@ -33,8 +33,8 @@ _ABSOLUTE_ABROAD = (
     r"|必ず|常に|絶対に|ないで|禁止|总是|始终|永远|不要|必须|务必"
 )
 _PASSING = (
-    r"\b(?:for now|yet|this time|this one|right now|today|for this|for the moment|just this|worry|hesitate"
-    r"|know|think|understand|see|care|mind|bother|pour linstant)\b|일단|지금은|이번"
+    r"\b(?:for now|yet|this time|this one|right now|today|for this (?!project|repo)\w+|for the moment|just this"
+    r"|dont (?:worry|hesitate|bother)|i dont (?:know|think|understand|see|care|mind)|pour linstant)\b|일단|지금은|이번"
 )
 _WISH = (
     r"\b(?:i|we) (?:dont |do not |really |still )?want\b(?! you| to (?:know|see|understand|ask|\w+ you))"
@@ -101,8 +101,12 @@ def _order(clause: str) -> str:
     if duty := re.search(
         r"\b(?:should|must|have to|need to)\b|^(?:i|we) (?:want|need|expect) (?=all |every )", clause
     ):
-        return f"ensure {clause[: duty.start()]}{clause[duty.end() :]}"
-    clause = re.sub(r"^(?:in this \w+ |here )?(?:we|i) (?=use|prefer|keep|name|put|write|follow)", "", clause)
+        return f"ensure {clause[: duty.start()].rpartition('that ')[2]}{clause[duty.end() :]}"
+    clause = re.sub(
+        r"^(?:in this \w+ |here )?(?:we|i) (?=(?:use|prefer|keep|name|put|write|follow|start|end)\b)",
+        "",
+        clause,
+    )
     verb = clause.partition(" ")[0]
     starts = verb in _STYLE_VERBS or verb in _TASK_VERBS or verb in ("dont", "stop", "ensure", "remember")
     return re.sub(r"^make sure\b", "ensure", clause) if starts else ""
@@ -118,12 +122,19 @@ def _is_general(order: list[str], line: str) -> bool:
         return True
     if verb == "use" and rest[0] not in _DEFINITE and rest[0] not in ("a", "an", "your"):
         return bool(re.search(r"\b(?:instead|rather than|not|for|in this \w+|here|everywhere|again)\b", line))
+    if (
+        re.search(r"^(?:\w+ ){0,6}(?:when \w+ing|for (?:\w+ ){0,2}\w+[^s]s )", line)
+        and verb not in _TASK_VERBS
+    ):
+        return True
+    if " all your " in line or " every new " in line:
+        return True
     if verb == "ensure":
         return rest[0] not in _DEFINITE | _POINTING and any(map(_is_plural, rest[:5])) and "pass" not in rest
     if verb not in _STYLE_VERBS:
         return False
-    if re.search(r"^(?:\w+ ){0,6}(?:when \w+ing|for (?:\w+ ){0,2}\w+[^s]s )", line) or rest[0] == "them":
-        return True
+    if rest[0] == "them":
+        return "with" in rest
     named = rest[2:] if rest[0] == "the" and rest[1:3] == ["names", "of"] else rest
     return (
         named[0] not in _DEFINITE

@@ -41,16 +41,18 @@ POLITENESS = wordlist("""
     are be stp svp merci toujours bitte immer siempre favor sempre 항상 제발 반드시 절대 꼭""")
 
 FRAMING = wordlist("""
-    going moving onward onwards future today new update first firstly second secondly specifically
-    emphasize stress remind note important rule convention standard practice guideline style habit
-    consistency consistent team project repo repository codebase code coding here name names naming
-    named following follow adopt keep try allowed fine may can okay time regarding comes when writing
-    write les le la un une des du de ne el los las der die das ein eine""")
+    another other one thing two few rules conventions standards guidelines practices projects youre were
+    within inside whenever likewise going moving onward onwards future today new update first firstly
+    second secondly specifically emphasize stress remind note important rule convention standard
+    practice guideline style habit consistency consistent team project repo repository codebase code
+    coding here name names naming named following follow adopt keep try allowed fine may can okay time
+    regarding comes when writing write les le la un une des du de ne el los las der die das ein eine""")
 """Words that introduce a rule and are no part of its subject."""
 
 ASIDES = wordlist("because since so even regardless which otherwise refused parce car porque weil")
+PURPOSES = wordlist("keep ensure avoid prevent maintain indicate improve help make")
+"""After "to", these begin a reason."""
 SCOPES = wordlist("for in inside within under on when whenever while regarding before after if unless except")
-PLACES = wordlist("in inside within under")
 RELATIONS = wordlist("before after without unless except until than above below over under avant après")
 """Stop words to a search engine, though swapping one turns a rule around."""
 

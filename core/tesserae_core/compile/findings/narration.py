@@ -5,13 +5,13 @@ import re
 from tesserae_core.compile.findings import tuning
 from tesserae_core.compile.findings.tokens import wordlist
 
-_LOOKING = (
-    "checking running looking reading opening inspecting verifying rerunning committing waiting stopping"
-)
+_LOOKING = wordlist("""
+    checking running looking reading opening inspecting verifying rerunning committing waiting stopping
+    confirming editing doing""")
 _INTENTIONS = (
     *("let me ", "let's ", "i'll ", "i will ", "i'm going to ", "i need to ", "i now have ", "now i have "),
     *("would you like", "want me to", "if you want", "if you'd like", "say the word", "here's a summary"),
-    *(f"i'm {verb} " for verb in _LOOKING.split()),
+    *(f"i'm {verb} " for verb in sorted(_LOOKING)),
     *("je vais ", "laisse-moi", "laissez-moi", "voy a ", "déjame", "ich werde ", "lass mich", "vou "),
     *("겠습니다", "볼게요", "할게요", "てみます", "確認します", "让我", "我来", "сейчас я"),
 )
@@ -42,6 +42,8 @@ _OPENINGS = (
     *("good question", "good catch", "great question", "let me", "all tests", "all checks", "all green"),
     *(
         "tests pass",
+        "the tree is clean",
+        "verification:",
         "all done",
         "all set",
         "based on my ",

@@ -72,11 +72,22 @@ def _weigh(statement: Statement, body: str, place: int, setting: Setting) -> tup
     above = _heading_cues(statement.section) | _heading_cues(statement.topic)
     # A character of Korean, Japanese or Chinese says as much as its three bytes of English.
     size = len(body.encode(errors="replace"))
-    if size < tuning.SHORTEST or _is_listing(body, words):
+    if size < tuning.SHORTEST * (2 if statement.rank and not found & _TELLING else 1) or _is_listing(
+        body, words
+    ):
         return 0.0, found
     weight = _BASE[setting] + _cue_worth(found) + tuning.HEADING_SHARE * _cue_worth(above & ~cues.LIMIT)
     weight += tuning.LENGTH * (min(size, tuning.FULL_SIZE) / tuning.FULL_SIZE - 0.5)
-    weight += tuning.NAMES_CODE * ("`" in body or "_" in body or "()" in body)
+    if "`" in body or "_" in body or "()" in body:
+        weight += tuning.NAMES_CODE
+    elif place and not statement.topic:
+        weight -= tuning.ADRIFT
+    if (
+        len(statement.parts) > 1
+        and statement.rank
+        and max(map(len, statement.parts)) < tuning.SELF_SUFFICIENT
+    ):
+        weight -= tuning.SCRAPS
     weight += tuning.EMPHASIS * ("**" in body)
     weight += tuning.OPENS_MESSAGE / (1 + place) + tuning.OPENS_SECTION / (1 + statement.rank)
     weight -= tuning.LEANS * statement.leans * (0.5 if statement.topic else 1)

@@ -12,7 +12,9 @@ from tesserae_core.compile.model import Excerpt
 from tesserae_core.transcripts.model import Turn
 from tesserae_core.words import one_line
 
-_POINTS_BACK = r"(?i)^(?:\W*\w+\W+){1,4}?(?:them|it|that way)\b"
+_POINTS_BACK = (
+    r"(?i)\W*+(?:\w++\W++){1,4}?(?:them|it|that way)\b|[^`'\"]*(?:'[a-z]\b[^`'\"]*)?\bto \w+ (?:them|their)\b"
+)
 _EXPLAINS = (
     r"(?i)(?:because|otherwise|since|it|they|that's|that (?:way|breaks|is)|this (?:is|keeps|avoids|breaks))\b"
 )
@@ -20,10 +22,9 @@ _CORRECTS = (
     r"(?i)^\W*(?:no|nope|non|wrong|actually|stop)\b|\b(?:not|don'?t|instead|rather|use|wrong|should)\b"
 )
 _VALUE = r"""(?:'[^' ]+'|`[^`]+`|"[^" ]+")"""
-_SECOND_DEMAND = (
-    rf"(?P<mark> \w+ ){_VALUE}(?P<joint>,? and )(?P<subject>(?:\w+ ){{1,5}}?\w+)(?P=mark){_VALUE}"
-)
-_SHARED_VERB = r"(?i).*\b(?:start|begin|end|prefix|suffix|name|put|keep|set|store|use)(?:ing)? "
+_SECOND_VALUE = rf"(?P<mark> \w+ ){_VALUE}(?P<joint>,? and )(?P<subject>(?:\w+ ){{1,5}}?\w+)(?P=mark){_VALUE}"
+_SECOND_DEMAND = rf"{_VALUE}(?P<joint>,? and )(?P<subject>always|never) "
+_FIRST_VERB = r"(?i)(?P<scope>.*)\b(?:start|begin|end|prefix|suffix|put|keep|set|store|use)(?:ing)? "
 
 
 def user_findings(turn: Turn) -> list[Excerpt]:
@@ -102,13 +103,21 @@ def _leans(sentence: str) -> bool:
 
 def _demands(found: Excerpt) -> list[Excerpt]:
     """Part "start A with 'x' and B with 'y'" in two, so that either can be replaced alone."""
-    pair = re.search(_SECOND_DEMAND, found.text) if found.kind == "rule" else None
-    verb = pair and re.match(_SHARED_VERB, found.text[: pair.start()] + " ")
+    said = found.text
+    pair = (
+        (re.search(_SECOND_VALUE, said) or re.search(_SECOND_DEMAND, said)) if found.kind == "rule" else None
+    )
+    verb = pair and re.match(_FIRST_VERB, said[: pair.start("joint")])
     if not pair or not verb:
         return [found]
     cut, second = pair.span("joint")
-    shared = "" if re.match(_SHARED_VERB, pair["subject"] + " ") else f"{verb[0]}… "
-    halves = ((found.text[:cut], 0, cut), (shared + found.text[second:], second, len(found.text)))
+    # The second half keeps what governs it: the scope, and the verb and object unless it has its own.
+    own_verb = pair["subject"] in ("always", "never") or re.match(_FIRST_VERB, pair["subject"] + " ")
+    shared = verb["scope"][: verb["scope"].rfind(",") + 1] if own_verb else verb[0].rstrip()
+    rest, things = said[second:], said[verb.end() : pair.start()]
+    if pair["subject"].endswith(" them") and things not in ("", "them"):
+        rest = rest.replace(" them", f" [{things}]", 1)
+    halves = ((said[:cut], 0, cut), (f"{shared} … {rest}" if shared else rest, second, len(said)))
     return [
         Excerpt(
             "rule", title_of(text), text, found.turn_ids, found.start + start, found.start + end, found.weight

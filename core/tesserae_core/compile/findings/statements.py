@@ -10,11 +10,11 @@ from tesserae_core.compile.findings.blocks import Block, blocks, heading_text
 from tesserae_core.compile.findings.narration import past_assent, substance
 from tesserae_core.compile.findings.tokens import sentences, wordlist
 
-_FILE_LINK = r"\[([^][]+)\]\(/[^()\s]*\)"
+_FILE_LINK = r"\[([^][]+)\]\( ?/[^()\s]* ?\)"
 """Shown as its reader saw it: the target only repeats the label, from the root of one machine."""
 _LEANING = wordlist("""
     this that these those it its it's that's they they're so but however otherwise instead also and or
-    then which both either same thus therefore cela ça donc mais esto pero 그래서 하지만 따라서""")
+    then which both either same thus therefore plus additionally cela ça donc mais esto pero 그래서 하지만 따라서""")
 _LABELS = wordlist("""
     fix impact why reason recommendation suggestion problem issue risk solution result cause evidence
     cost mitigation takeaway assessment verdict location file files severity status before after current
@@ -86,21 +86,18 @@ class _Cutter:
             self.lead = ""
         for start, end in self.runs(block):
             said = self.text[start:end]
-            if "](/" in said:
+            if "](" in said:
                 said = re.sub(_FILE_LINK, r"\1", said)
             if start > block.start:
                 self.open = None
             opening = said[:24].lstrip("*").partition(" ")[0].rstrip("*:,").lower()
-            leans = opening in _LEANING
+            leans = opening in _LEANING or (opening in ("if", "unless", "once") and " it " in said[:50])
             label = opening in _LABELS and ":" in said[:24]
             last = self.open
-            joins = last is not None and (
-                leans
-                or label
-                or (item and block.depth > 0)
-                or (last.parts[-1].endswith(":") and not (item and len(said) >= tuning.SELF_SUFFICIENT))
-                or (last.size < tuning.SELF_SUFFICIENT and (len(said) < tuning.SELF_SUFFICIENT or not item))
-            )
+            # What follows a list speaks of all of it, and not of its last item.
+            if last and last.listed and not item and block.depth == 0:
+                last = self.open = None
+            joins = last is not None and (leans or label or _continues(last, said, block))
             if last and not joins and last.size < tuning.TOPIC_CHARS and last.parts[-1].endswith(":"):
                 self.found.pop()
                 self.rank -= 1
@@ -146,6 +143,15 @@ class _Cutter:
         self.open = Statement(start, end, [said], len(said), topic, self.section, self.rank, item, leans)
         self.found.append(self.open)
         self.rank += 1
+
+
+def _continues(last: Statement, said: str, block: Block) -> bool:
+    item, short = block.form == "item", len(said) < tuning.SELF_SUFFICIENT
+    if item and block.depth:
+        return True
+    if item and short and not last.listed and len(last.parts) > 1:
+        return True
+    return (last.parts[-1].endswith(":") or last.size < tuning.SELF_SUFFICIENT) and (short or not item)
 
 
 def statements(text: str, *, title: str = "", working: bool = False) -> list[Statement]:

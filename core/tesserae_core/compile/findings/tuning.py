@@ -30,20 +30,26 @@ CUE_WORTH = {
     cues.LIMIT: 0.07,
     cues.OPEN: 0.10,
     cues.STATUS: -0.12,
-    cues.PRAISE: -0.07,
+    cues.PRAISE: -0.08,
     cues.CHAT: -0.14,
     cues.CHORE: -0.03,
+    cues.SELF: -0.06,
+    cues.POINTS: -0.06,
 }
 HEADING_SHARE = 0.6
 LENGTH = 0.16
 FULL_SIZE = 240
-NAMES_CODE = 0.04
+NAMES_CODE = 0.05
 EMPHASIS = 0.02
 OPENS_MESSAGE = 0.06
 OPENS_SECTION = 0.04
-LEANS = 0.12
+LEANS = 0.16
+ADRIFT = 0.05
+"""For a statement that names nothing, under no heading that does."""
 DANGLES = 0.05
-PER_FRAGMENT = 0.015
+PER_FRAGMENT = 0.02
+SCRAPS = 0.06
+"""For a statement that is all short items."""
 FOREIGN = 0.06
 UNTELLING = 0.04
 UNDER_PRAISE = 0.12
