@@ -24,6 +24,12 @@ COMMANDS = {
         "agents": ("agents", "See and change the org."),
         "doctor": ("doctor", "Show what was found, read and skipped."),
     },
+    "Read it": {
+        "query": ("read", "Search findings, notes and passages."),
+        "context": ("read", "Print cited Markdown for a prompt."),
+        "ask": ("read", "Answer a question, with citations."),
+        "audit": ("read", "List the drills into raw evidence."),
+    },
     "Correct it": {
         "remember": ("edits", "Keep a statement word for word."),
         "pin": ("edits", "Keep a finding in every brief and file."),

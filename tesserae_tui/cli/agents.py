@@ -16,6 +16,8 @@ COMMANDS = {
     "Look": {
         "tree": ("agents", "The chart, with sessions and staleness."),
         "list": ("agents", "Keys, labels, parents and counts."),
+        "show": ("read", "How an agent reads, and from whose files."),
+        "drill": ("read", "A note's evidence, or a finding's turns."),
         "topics": ("distill", "An agent's table of contents."),
     },
     "Change": {

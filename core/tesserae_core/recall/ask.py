@@ -9,6 +9,7 @@ from tesserae_core.recall.results import Answer, Found, Hit
 from tesserae_core.recall.scope import Scope
 from tesserae_core.recall.served import cited, served
 from tesserae_core.store.paths import Store
+from tesserae_core.words import one_line
 
 if TYPE_CHECKING:
     from tesserae_core.providers.llm import Model
@@ -74,7 +75,8 @@ def _written(
         return None
     if not reply.statements:
         return Answer(served(NOTHING), "nothing", [], warnings)
-    lines, used = [], {}
+    lines = []
+    used: dict[str, Hit] = {}
     for statement in reply.statements[: tuning.EVIDENCE]:
         sources = [numbered[number] for number in dict.fromkeys(statement.evidence) if number in numbered]
         text = " ".join(statement.text.split())
@@ -82,7 +84,9 @@ def _written(
             fault: str | None = "it cites evidence that was not given"
         else:
             fault = objection(
-                "An answer", text, [f"{one.title}\n{one.text}\n{one.timestamp}" for one in sources]
+                one_line(text, 40).rstrip("…"),
+                text,
+                [f"{one.title}\n{one.text}\n{one.timestamp}" for one in sources],
             )
         if fault:
             warnings.append(f"A statement of the LLM was dropped: {fault}")

@@ -103,7 +103,10 @@ class Scope:
             condition += f" AND agent = file AND NOT (mixed AND kind IN {_OF_THE_WHOLE_FILE})"
         if self.raw:  # L0 has the findings themselves
             condition += f" AND (quality IS NOT NULL OR kind = 'profile' OR NOT agent {IN_LIST})"
-        values = [listed(self.members), *([listed(filter(self.reaches, self.totals))] if self.raw else ())]
+        values = [
+            listed(self.members),
+            *([listed(key for key in self.totals if self.reaches(key))] if self.raw else ()),
+        ]
         withdrawn = "('hidden')" if self.include_superseded else "('hidden', 'superseded')"
         marked = self.db.execute(
             f"SELECT id FROM docs WHERE (status != 'live' OR pinned) AND status IN {withdrawn}"
