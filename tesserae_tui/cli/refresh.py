@@ -12,9 +12,16 @@ from tesserae_tui.cli.output import Invocation, count, with_invocation
     metavar="PATH",
     help="Also take sessions recorded in or under this folder. Repeatable, and remembered.",
 )
+@click.option("--hook", is_flag=True, help="Refresh in the background and return at once. It never fails.")
 @with_invocation
-def refresh(run: Invocation, also_cwd: tuple[str, ...]) -> None:
+def refresh(run: Invocation, also_cwd: tuple[str, ...], hook: bool) -> None:
     """Read what is new in the transcripts, and compile it."""
+    if hook:
+        from tesserae_tui.cli import hooks
+
+        with hooks.harmless():
+            hooks.refresh_in_background(run.memory.root)
+        return
     totals = run.memory.refresh(also_cwd, run.report)
     counts = [
         count(totals.sessions, "session"),

@@ -11,11 +11,13 @@ from tesserae_core.api.section import Section
 from tesserae_core.compile.index import Index
 from tesserae_core.compile.model import AgentTotals
 from tesserae_core.compile.opening import open_index
+from tesserae_core.distill.status import Freshness, freshness
 from tesserae_core.errors import InputError, NothingToReadError
 from tesserae_core.org import changes
 from tesserae_core.org.chart import Chart
-from tesserae_core.org.keys import ROOT
+from tesserae_core.org.keys import DEFAULT_ROLE, HARNESSES, ROOT, USUAL_ACCOUNT, make_key
 from tesserae_core.org.registry import Registry, write_registry
+from tesserae_core.org.roles import Assigner
 from tesserae_core.store.gate import gate
 
 
@@ -28,6 +30,7 @@ class Agent(Struct):
     teammate: bool
     sessions: int
     findings: int
+    freshness: Freshness
 
 
 class Agents(Section):
@@ -37,7 +40,14 @@ class Agents(Section):
         """Every observed, declared or teammate's agent, each before its reports."""
         with open_index(self.store) as index:
             chart, totals = index.chart(self.store), index.agents()
-        return [_agent(chart, key, depth, totals.get(key)) for key, depth in chart.walk()]
+            fresh = freshness(self.store, index, chart)
+        return [_agent(chart, key, depth, totals.get(key), fresh[key]) for key, depth in chart.walk()]
+
+    def main(self) -> str:
+        """The agent with the most main sessions, which takes what is remembered for no one in particular."""
+        with open_index(self.store) as index:
+            usual = make_key(HARNESSES[0], USUAL_ACCOUNT, DEFAULT_ROLE)
+            return index.busiest() or Assigner(index.chart(self.store).registry).current(usual)
 
     def resolve(self, typed: str, *, root: bool = False) -> str:
         return self._chart().resolve(typed, root=root)
@@ -128,7 +138,9 @@ class Agents(Section):
         compile_project(self.store)
 
 
-def _agent(chart: Chart, key: str, depth: int, totals: AgentTotals | None) -> Agent:
+def _agent(chart: Chart, key: str, depth: int, totals: AgentTotals | None, fresh: Freshness) -> Agent:
     mode: Literal["worker", "manager"] = "manager" if chart.reports(key) else "worker"
     counts = (totals.sessions, totals.findings) if totals else (0, 0)
-    return Agent(key, chart.label(key), chart.parent(key), depth, mode, key in chart.teammates, *counts)
+    return Agent(
+        key, chart.label(key), chart.parent(key), depth, mode, key in chart.teammates, *counts, fresh
+    )

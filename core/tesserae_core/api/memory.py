@@ -12,24 +12,66 @@ from tesserae_core.store.project import find_root
 
 if TYPE_CHECKING:
     from tesserae_core.api.agents import Agents
+    from tesserae_core.api.briefing import Briefing
     from tesserae_core.api.distilling import Distilling
+    from tesserae_core.api.editing import Editing
     from tesserae_core.api.engine import Engine
     from tesserae_core.api.reading import Reading
     from tesserae_core.engine.refresh import Totals
+    from tesserae_core.ops.share import Sharing
+    from tesserae_core.transcripts.diagnosis import Diagnosis
+    from tesserae_core.transcripts.discovery import FoundProject
 
 
 class Memory(Section):
-    """Opening it reads and writes nothing. Each part is loaded when first used."""
+    """Opening it writes nothing in the project. Each part is loaded when first used."""
 
     def __init__(self, project: str | Path | None = None) -> None:
         self.root = find_root(project)
-        super().__init__(Store(self.root))
+        store = Store(self.root)
+        self.read_only = store.foreign
+        """Whether the published `tesserae` package wrote the store. Reads work on it, and writes raise."""
+        super().__init__(store)
+        if self.read_only:
+            from tesserae_core.ops.peer.mirror import mirror
+
+            self.store = mirror(store)
 
     def refresh(self, also_cwd: Sequence[str] = (), report: Report = ignore) -> "Totals":
         """Import what is new and compile it; then distil, if the user has enabled that."""
         from tesserae_core.engine.refresh import refresh
 
         return refresh(self.store, also_cwd, report)
+
+    def doctor(self) -> "Diagnosis":
+        """Which harness folders were found, what was read, and what was skipped and why."""
+        from tesserae_core.transcripts.diagnosis import diagnose
+
+        return diagnose(self.store)
+
+    def share(self, account: str | None = None) -> "Sharing":
+        """Rename the account `me` to a personal one, and let git see its distilled files."""
+        from tesserae_core.ops.share import share
+
+        return share(self.store, account)
+
+    def stop_sharing(self) -> list[str]:
+        """Hide the store from git again, and return the files that git still tracks."""
+        from tesserae_core.ops.share import stop
+
+        return stop(self.store)
+
+    @cached_property
+    def edits(self) -> "Editing":
+        from tesserae_core.api.editing import Editing
+
+        return Editing(self.store)
+
+    @cached_property
+    def brief(self) -> "Briefing":
+        from tesserae_core.api.briefing import Briefing
+
+        return Briefing(self.store)
 
     @cached_property
     def agents(self) -> "Agents":
@@ -54,3 +96,10 @@ class Memory(Section):
         from tesserae_core.api.engine import Engine
 
         return Engine(self.store)
+
+
+def find_projects() -> "list[FoundProject]":
+    """The projects that this user's transcripts were recorded in, most recently used first."""
+    from tesserae_core.transcripts import discovery
+
+    return discovery.find_projects()

@@ -47,17 +47,24 @@ def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _finish_interrupted(store: Store) -> None:
-    if store.renaming.exists() and database.is_writable(store.renaming):
-        from tesserae_core.ops.rename import finish
+    """A reader waits out a rename, which is brief, and leaves other journals to a writer that is alive."""
+    journals = [path for path in (store.renaming, store.purging, store.editing) if path.exists()]
+    if not journals or not database.is_writable(journals[0]):
+        return
+    from tesserae_core.ops import edits, purge, rename
+    from tesserae_core.store.gate import is_busy
 
-        finish(store)
+    store.refuse_unsafe()
+    if store.renaming in journals:
+        rename.finish(store)
+    if store.purging in journals and not is_busy(store):
+        purge.finish(store)
+    if store.editing in journals and not is_busy(store):
+        edits.propagate(store)
 
 
 def _discard_derived(store: Store) -> None:
-    """Every database but the two kept ones can be made again."""
     from tesserae_core.store.gate import gate
 
     with gate(store):
-        for path in [*store.folder.glob("*.db"), *store.archive.glob("*.db")]:
-            if path not in (store.sidecar, store.overlay):
-                database.discard(path)
+        database.discard_derived(store)

@@ -61,6 +61,13 @@ class Index:
         row = self.db.execute(_SESSIONS.format("id = ?"), (session_id,)).fetchone()
         return SessionInfo(*row) if row else None
 
+    def busiest(self) -> str | None:
+        """The agent with the most main sessions."""
+        query = (
+            "SELECT agent FROM sessions WHERE turns AND subagent = '' GROUP BY 1 ORDER BY count(*) DESC, 1"
+        )
+        return next((agent for (agent,) in self.db.execute(query)), None)
+
     def spawns(self) -> dict[tuple[str, str], int]:
         """How often each agent was spawned by another, by (child, parent).
 

@@ -8,10 +8,12 @@ from tesserae_core.compile.compiler import compile_project, is_compiled
 from tesserae_core.compile.opening import open_index
 from tesserae_core.distill import automatic
 from tesserae_core.errors import NothingToReadError
-from tesserae_core.events import Report, ignore
-from tesserae_core.store.config import read_project_config
+from tesserae_core.events import Notice, Report, ignore
+from tesserae_core.ids import digest
+from tesserae_core.store import atomic
+from tesserae_core.store.config import read_project_config, read_user_config
 from tesserae_core.store.gate import gate
-from tesserae_core.store.paths import Store
+from tesserae_core.store.paths import DISTILLED, Store
 from tesserae_core.transcripts import importer
 
 
@@ -25,6 +27,7 @@ class Totals(Struct):
 def refresh(store: Store, also_cwd: Sequence[str] = (), report: Report = ignore) -> Totals:
     update(store, also_cwd, report)
     automatic.distill_under_pressure(store, report)
+    embed(store, report)
     return totals(store)
 
 
@@ -50,9 +53,42 @@ def update(store: Store, also_cwd: Sequence[str] = (), report: Report = ignore) 
         importer.import_transcripts(store, report, also_cwd)
         behind = not is_compiled(store)
         compile_project(store, report)
+        if store.brief.exists():
+            from tesserae_core.recall.brief import update_file
+
+            update_file(store)
     return behind
 
 
 def has_news(store: Store) -> bool:
     """Whether the transcripts hold anything for this project that has not been read. Writes nothing."""
     return importer.has_news(store) if store.archive.is_dir() else importer.has_transcripts(store, ())
+
+
+def embed(store: Store, report: Report = ignore) -> None:
+    """Bring the vectors up to date, at the cost of a few `stat` calls where they are.
+
+    Search goes on without them, so a failure is a warning, and is tried again after the next change.
+    """
+    chosen = read_user_config().embeddings
+    if chosen.provider is None:
+        return
+    from tesserae_core.providers.embeddings import EmbeddingError, embedder_for
+    from tesserae_core.providers.vectors import vectors_path
+
+    sources = sorted(store.agents.glob(f"*/{DISTILLED}"))
+    times = [path.stat().st_mtime_ns for path in (store.graph, *sources)]
+
+    def mark() -> bytes:
+        return digest(repr((chosen.model, chosen.base_url, times, vectors_path(store).exists()))).encode()
+
+    path = store.folder / "vectors.mark"
+    if path.is_file() and path.read_bytes() == mark():
+        return
+    from tesserae_core.recall.meaning import update_vectors
+
+    try:
+        update_vectors(store, embedder_for(chosen), report)
+    except EmbeddingError as error:
+        report(Notice(str(error), "warning"))
+    atomic.write(path, mark(), durable=False)

@@ -119,7 +119,7 @@ def rename_account(chart: Chart, old: Collection[str], new: str) -> tuple[dict[s
         entry.parent, entry.aliases = moved(entry.parent or ROOT), [moved(alias) for alias in entry.aliases]
     registry.agents = {moved(key): entry for key, entry in registry.agents.items()}
     registry.teammates = {key: moved(parent) for key, parent in registry.teammates.items()}
-    registry.accounts = {account: new for account in sorted({*registry.accounts, *old} - {new})}
+    registry.accounts = dict.fromkeys(sorted({*registry.accounts, *old} - {new}), new)
     return moves, registry
 
 

@@ -121,6 +121,13 @@ def discard(path: Path) -> None:
         Path(f"{path}{suffix}").unlink(missing_ok=True)
 
 
+def discard_derived(store: Store, but: Path | None = None) -> None:
+    """Every database but the two kept ones can be made again. Hold the gate."""
+    for path in [*store.folder.glob("*.db"), *store.archive.glob("*.db")]:
+        if path not in (store.sidecar, store.overlay, but):
+            discard(path)
+
+
 @contextmanager
 def transaction(db: sqlite3.Connection) -> Iterator[None]:
     db.execute("BEGIN IMMEDIATE")

@@ -31,6 +31,17 @@ def gate(store: Store, report: Report = ignore) -> Iterator[None]:
             _held.discard(holder)
 
 
+def is_busy(store: Store) -> bool:
+    """Whether someone holds the gate just now, this thread included."""
+    from filelock import FileLock, Timeout
+
+    try:
+        with FileLock(store.folder / "gate.lock", mode=0o600, blocking=False):
+            return False
+    except Timeout:
+        return True
+
+
 @contextmanager
 def lock(path: Path, report: Report = ignore) -> Iterator[None]:
     """Hold a lock that the system releases if the process dies."""

@@ -33,6 +33,7 @@ class Store:
         self.ignore_file = self.folder / ".gitignore"
         self.brief = self.folder / "brief.md"
         self.editing = self.folder / "editing"
+        self.purging = self.folder / "purging.json"
         self.renaming = self.folder / "renaming.json"
 
     def agent_folder(self, key: str) -> Path:

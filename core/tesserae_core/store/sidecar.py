@@ -1,7 +1,7 @@
 """The sidecar database: what was read, forgotten, drilled into and spent. None of it enters L0."""
 
 import sqlite3
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Literal
 
@@ -103,6 +103,15 @@ class Sidecar:
         with database.transaction(self.db):
             for table in ("ledger", "audit"):
                 self.db.execute(f"UPDATE {table} SET agent = ? WHERE agent = ?", (new, old))
+
+    def scrub(self, clean: Callable[[str], str]) -> None:
+        """Pass the free text through `clean`, and leave no old copy in a free page or the log."""
+        self.db.create_function("clean", 1, clean)
+        with database.transaction(self.db):
+            self.db.execute("UPDATE audit SET node_id = clean(node_id), outcome = clean(outcome)")
+            self.db.execute("UPDATE ledger SET reason = clean(reason)")
+        self.db.execute("VACUUM")
+        self.db.execute("PRAGMA wal_checkpoint(TRUNCATE)")
 
     def _write(self, statement: str, rows: Iterable[tuple[object, ...]]) -> None:
         with database.transaction(self.db):

@@ -50,6 +50,7 @@ class _Contents:
         except FileNotFoundError:
             data = b""
         self.whole_bytes = data.rfind(b"\n") + 1
+        self.torn = self.whole_bytes < len(data)
         for line in self._decode(data[: self.whole_bytes]):
             if isinstance(line, _Header):
                 documents.refuse_newer(path, line.version, VERSION)
@@ -118,6 +119,9 @@ def load(sessions: Path, name: str) -> Session | None:
         return None
     facts = {fact.name: fact.value for fact in contents.facts.values()}
     turns = sorted(contents.turns.values(), key=lambda turn: (turn.at, turn.seq, turn.id))
+    # A sub-agent's task is recorded by its parent and by itself, under different ids.
+    tasks = {turn.text: turn for turn in reversed(turns) if turn.kind == "task"}
+    turns = [turn for turn in turns if turn.kind != "task" or tasks[turn.text] is turn]
     return Session(contents.header.harness, contents.header.key, facts, turns)
 
 
@@ -145,7 +149,7 @@ def repair(sessions: Path, name: str) -> Path | None:
     """If the file has damaged lines, keep a copy aside, write it again without them, and return the copy."""
     path = path_of(sessions, name)
     contents = _Contents(path)
-    if not contents.damaged and (contents.header or not contents.whole_bytes):
+    if not contents.damaged and not contents.torn and (contents.header or not contents.whole_bytes):
         return None
     aside = atomic.set_aside(path, keep=True)
     # Without its header the session still stands under its file's name, until an import knows it again.

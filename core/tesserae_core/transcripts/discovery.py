@@ -42,7 +42,8 @@ def homes() -> list[Home]:
     for extra in config.homes:
         if extra.harness not in READERS:
             raise StoreError(
-                f'{user_config_path()}: "{extra.harness}" in `homes` is none of {", ".join(READERS)}. Fix it, then retry.'
+                f'{user_config_path()}: "{extra.harness}" in `homes` is none of {", ".join(READERS)}. '
+                "Fix it, then retry."
             )
         path = Path(extra.path).expanduser()
         found.append(Home(extra.harness, extra.account or _named_after(path), path))

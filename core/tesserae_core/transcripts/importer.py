@@ -42,10 +42,7 @@ def has_transcripts(store: Store, also_cwd: Sequence[str] = ()) -> bool:
             with suppress(OSError):
                 if any(scope.relative(cwd) for cwd in reader.working_directories(source)):
                     return True
-                if (
-                    not reader.working_directories(source)
-                    and reader.read(source, Cursor(), scope).sessions
-                ):
+                if not reader.working_directories(source) and reader.read(source, Cursor(), scope).sessions:
                     return True
     return False
 
@@ -105,9 +102,9 @@ def _import(
                 for key, records in intake.sessions.items():
                     if archive.append(folder, one.home.harness, key, records):
                         _note_file(db, folder, archive.session_name(one.home.harness, key))
-                if intake.place and intake.place.error:
-                    report(Notice(f"{one.source} could not be read: {intake.place.error}.", "warning"))
-                cursors.save(db, one.source, one.stamp, intake.place)
+                if error := intake.place and intake.place.error:
+                    report(Notice(f"{one.source} could not be read: {error}.", "warning"))
+                cursors.save(db, one.source, "try again" if error else one.stamp, intake.place)
                 done += 1
                 report(Progress("import", done, len(news)))
                 if time.monotonic() > deadline:

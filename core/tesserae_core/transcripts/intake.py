@@ -37,7 +37,8 @@ def take_in(job: Job) -> Intake:
     fresh = Place(job.home.harness, os.fsencode(job.source), Cursor())
     try:
         stat = os.stat(job.source)
-        place = job.place if job.place and not job.place.error and job.place.still_holds(stat) else fresh
+        known = job.place
+        place = known if known and known.cursor != Cursor() and known.still_holds(stat) else fresh
         batch = READERS[job.home.harness].read(job.source, place.cursor, job.scope)
         place.inode, place.size, place.sample = stat.st_ino, stat.st_size, place.take_sample()
     except OSError as error:
@@ -48,6 +49,8 @@ def take_in(job: Job) -> Intake:
     place.turns += sum(isinstance(record, Turn) for records in batch.sessions.values() for record in records)
     place.skipped = dict(Counter(place.skipped) + batch.skipped)
     place.quiet &= batch.quiet and not batch.skipped
+    if place.cursor == Cursor() and place.quiet:
+        place.path = b""  # whose source it is cannot be told yet
     sessions = {
         key: [Fact("account", job.home.account), *_cleaned(records, job.purged)]
         for key, records in batch.sessions.items()
@@ -88,7 +91,7 @@ def _printable(text: str) -> str:
 
 
 def _unserved(text: str) -> str:
-    """Without the memory that Tesserae served, wherever it was echoed. An echo that was cut runs to the end."""
+    """Without the memory that Tesserae served, wherever it was echoed. A cut echo runs to the end."""
     opening, closing = _SERVED
     if opening not in text:
         return text

@@ -50,23 +50,23 @@ class Purged(Struct, forbid_unknown_fields=True):
         return bool(self.turns) and self._hash(id_)[:16] in self.turns
 
     def scrub(self, text: str) -> str:
-        for purged in self.texts:
-            first = _FIRSTS.get(purged) or next(
-                (char for char in set(text) if self._hash(char) == purged.first), ""
-            )
-            if first:
-                _FIRSTS[purged] = first
-                text = self._without(text, first, purged)
+        for found in sorted(self.found_in(text), key=lambda one: (-len(one), one)):
+            text = text.replace(found, MARK)
         return text
 
-    def _without(self, text: str, first: str, purged: _Text) -> str:
-        pieces, done, place = [], 0, text.find(first)
-        while 0 <= place <= len(text) - purged.length:
-            if self._hash(text[place : place + purged.length]) == purged.whole:
-                pieces += [text[done:place], MARK]
-                done = place + purged.length
-            place = text.find(first, max(done, place + 1))
-        return "".join([*pieces, text[done:]])
+    def found_in(self, text: str) -> set[str]:
+        return {found for purged in self.texts if (found := self._find(text, purged))}
+
+    def _find(self, text: str, purged: _Text) -> str:
+        if purged not in _FIRSTS:
+            _FIRSTS.update((purged, char) for char in set(text) if self._hash(char) == purged.first)
+        first = _FIRSTS.get(purged)
+        place = text.find(first) if first else -1
+        while first and 0 <= place <= len(text) - purged.length:
+            if self._hash(candidate := text[place : place + purged.length]) == purged.whole:
+                return candidate
+            place = text.find(first, place + 1)
+        return ""
 
     def _hash(self, text: str) -> str:
         return blake2b(f"{self.salt}{text}".encode(errors="replace"), digest_size=16).hexdigest()

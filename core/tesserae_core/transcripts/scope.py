@@ -45,7 +45,7 @@ class ProjectScope:
         return (re.sub(_WORKTREE, "", rest) if "worktrees/" in rest else rest) or "."
 
     def _is_worktree(self, place: str, top: str) -> bool:
-        """As opposed to a nested repository. A worktree that git has lost track of is known by where it lies."""
+        """As opposed to a nested repository. One that git has lost track of is known by where it lies."""
         if _clean(str(main_checkout(Path(place)))) in (top, _clean(str(self._root))):
             return True
         return os.path.isfile(f"{place}/.git") and bool(re.match(_WORKTREE, place[len(top) + 1 :]))
@@ -53,7 +53,9 @@ class ProjectScope:
 
 def _worktrees(root: Path) -> list[str]:
     links = sorted((root / ".git" / "worktrees").glob("*/gitdir"))
-    return [os.path.dirname(link.parent / os.fsdecode(link.read_bytes()).strip()) for link in links]
+    listed = (os.path.dirname(link.parent / os.fsdecode(link.read_bytes()).strip()) for link in links)
+    # Git goes on listing a deleted worktree, also when another repository has taken its place.
+    return [folder for folder in listed if not os.path.isdir(f"{folder}/.git")]
 
 
 def _clean(path: str) -> str:

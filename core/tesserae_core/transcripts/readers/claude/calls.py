@@ -26,7 +26,12 @@ _EDITS = ("Edit", "Write", "MultiEdit", "NotebookEdit")
 _SPAWNS = ("Task", "Agent")
 _FOLLOWED = frozenset([*_SHELLS, *_EDITS, *_SPAWNS, "ExitPlanMode", "AskUserQuestion", "TaskOutput"])
 _REFUSED = "The user doesn't want to"
-_REASON = "the user said:"
+_REASONS = ("the user said:", "reason for the rejection:")
+_NEVER_RAN = (
+    *("[Request interrupted", "<tool_use_error>", "Claude requested permissions", "Permission to use "),
+    *("This command requires approval", "This Bash command contains multiple operations"),
+)
+_CALL_LOG = "\n[Tool: "
 _RESULT_MARK = "--- RESULT ---"
 
 
@@ -55,10 +60,9 @@ class Calls:
         if block.is_error:
             output = _output(block)
             if output.startswith(_REFUSED):
-                out.refused(id_, prompts.parse(output.partition(_REASON)[2]).words)
-            elif (
-                call and call.tool in (*_SHELLS, "ExitPlanMode") and not output.startswith("[Request interr")
-            ):
+                reason = next((output.partition(lead)[2] for lead in _REASONS if lead in output), "")
+                out.refused(id_, prompts.parse(reason).words)
+            elif call and call.tool in (*_SHELLS, "ExitPlanMode") and not output.startswith(_NEVER_RAN):
                 out.ended(id_, True, output)
         elif call and call.tool in _EDITS:
             out.say(id_, "edit", call.detail)
@@ -71,9 +75,18 @@ class Calls:
             _hand_back(_beside(out, key), agent, text)
 
     def child(self, out: Writer, id_: str, agent: str = "") -> Writer:
-        """The sub-agent that a call started. Agent ids are short, so they are unique only within a session."""
+        """The sub-agent that a call started.
+
+        Agent ids are short, so they are unique only within a session.
+        """
+        if key := self.state.background.get(agent):
+            return _beside(out, key)
         call = self.state.calls.get(id_)
         return self._spawn(out, agent or id_, call.detail if call else "")
+
+    def mirror_task(self, child: Writer, id_: str, prompt: str) -> None:
+        if call := self.state.calls.get(id_):
+            _set_task(child, id_, call, prompt)
 
     def asked(self, prompt: str) -> str:
         """The waiting call that gave this prompt, which it then gives to no other chain."""
@@ -91,7 +104,7 @@ class Calls:
             out.answered(id_, [(question, str(answer)) for question, answer in outcome.answers.items()])
         elif call.tool == "TaskOutput":
             if (task := outcome.task) and task.status == "completed":
-                self.report(out, task.task_id, task.result or (task.output or "").rpartition(_RESULT_MARK)[2])
+                self.report(out, task.task_id, _last_words(task.result or task.output or ""))
         elif not outcome.interrupted and not outcome.background_task_id:
             if call.tool == "ExitPlanMode" and not call.detail:
                 out.say(id_, "plan", outcome.plan or "")
@@ -102,9 +115,7 @@ class Calls:
         if child.key != out.key:
             child.fact("subagent", outcome.agent_type, rank=1)
             child.fact("title", outcome.description, rank=0)
-            child.at = call.at
-            child.say(f"{id_}.t", "task", outcome.prompt)
-            child.at = out.at
+            _set_task(child, id_, call, outcome.prompt)
         if outcome.status in ("", "completed"):
             text = text_of(outcome.content) or _output(block).partition("\nagentId: ")[0]
             _hand_back(child, id_, text)
@@ -130,10 +141,23 @@ def _output(block: Block) -> str:
     return text_of(lines.decode(block.content, CONTENT))
 
 
+def _last_words(output: str) -> str:
+    """Some versions put a log of the sub-agent's calls, one to a line, before its report."""
+    _, logged, rest = f"\n{output.rpartition(_RESULT_MARK)[2]}".rpartition(_CALL_LOG)
+    return rest.partition("\n")[2] if logged else rest
+
+
 def _beside(out: Writer, key: str) -> Writer:
     other = Writer(out.batch, out.scope, key, out.cwd)
     other.at, other.seq = out.at, out.seq
     return other
+
+
+def _set_task(child: Writer, id_: str, call: Call, prompt: str) -> None:
+    """It takes the call's id and instant, so that a copy of the call is a copy of the run."""
+    then = _beside(child, child.key)
+    then.at = call.at
+    then.say(f"{id_}.t", "task", prompt)
 
 
 def _hand_back(child: Writer, run: str, text: str) -> None:

@@ -53,6 +53,15 @@ def notifications(text: str) -> Iterator[tuple[str, str]]:
             yield tagged(notice, "task-id"), result
 
 
+def summary(text: str) -> str:
+    """A compaction's summary, without the harness's words before and after it."""
+    if text.startswith("This session is being continued"):
+        text = text.partition("\nSummary:\n")[2] or text.partition("\n")[2]
+    for closing in ("\nIf you need specific details from before", "\nPlease continue the conversation from"):
+        text = text.partition(closing)[0]
+    return text
+
+
 def tagged(text: str, tag: str) -> str:
     return text.partition(f"<{tag}>")[2].partition(f"</{tag}>")[0].strip()
 

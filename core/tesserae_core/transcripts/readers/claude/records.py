@@ -48,6 +48,7 @@ class Mirror(Struct, rename="camel"):
 
     type: str = ""
     agent_id: str = ""
+    prompt: str = ""
     message: Raw = _NULL
 
 

@@ -1,6 +1,7 @@
 """One file's records, each sent to the session or sub-agent that it belongs to."""
 
 import os
+import re
 from pathlib import Path
 
 from msgspec import msgpack
@@ -13,26 +14,41 @@ from tesserae_core.transcripts.readers.claude.records import (
     ATTACHMENT,
     RECORD,
     SIDECAR,
+    Block,
     Content,
     Message,
     Origin,
     Record,
     Sidecar,
+    first_cwd,
     text_of,
 )
 from tesserae_core.transcripts.readers.claude.state import State
 from tesserae_core.transcripts.readers.writer import Writer, instant, turn_id
 
 _BOOKKEEPING = frozenset(
-    """system summary queue-operation last-prompt file-history-snapshot file-history-delta mode permission-mode
-    pr-link tag agent-name agent-color agent-setting bridge-session worktree-state attribution-snapshot
-    content-replacement fork-context-ref task-summary speculation-accept""".split()  # noqa: SIM905
+    """system summary queue-operation last-prompt file-history-snapshot file-history-delta mode
+    permission-mode pr-link tag agent-name agent-color agent-setting bridge-session worktree-state
+    attribution-snapshot content-replacement fork-context-ref task-summary
+    speculation-accept""".split()  # noqa: SIM905
 )
-_HOUSEKEEPING_COMMANDS = ("/clear", "/compact", "/effort", "/login", "/mcp", "/model", "/resume", "/status")
+_HOUSEKEEPING_COMMANDS = (
+    "/clear",
+    "/compact",
+    "/effort",
+    "/ide",
+    "/login",
+    "/mcp",
+    "/model",
+    "/resume",
+    "/status",
+)
 _CUSTOM_TITLE_RANK = 2**50
 
 
 def read_file(source: str, cursor: Cursor, scope: Scope, sidecars: list[str]) -> Batch:
+    if not cursor.state and not first_cwd(source):
+        return _unplaced(source, scope)
     state = msgpack.decode(cursor.state, type=State) if cursor.state else State()
     found = (lines.decode(Path(path).read_bytes(), SIDECAR) for path in sidecars if os.path.isfile(path))
     file = _File(source, state, scope, next(found, None) or Sidecar())
@@ -42,6 +58,19 @@ def read_file(source: str, cursor: Cursor, scope: Scope, sidecars: list[str]) ->
             return file.batch
     file.describe()
     cursor.state = msgpack.encode(state)
+    return file.batch
+
+
+def _unplaced(source: str, scope: Scope) -> Batch:
+    """A file that names no folder yet may be any project's, so not even its title is taken.
+
+    In the folder that is named after this project, its strange records are counted all the same.
+    """
+    file = _File(source, State(), scope, Sidecar())
+    if Path(source).parent.name in (re.sub(r"[^A-Za-z0-9]", "-", folder) for folder in scope.folders()):
+        for offset, record in lines.records(source, Cursor(), RECORD, file.batch.skipped):
+            file.take(offset, record)
+    file.batch.sessions.clear()
     return file.batch
 
 
@@ -109,9 +138,11 @@ class _File:
             self.batch.skipped[lines.DAMAGED] += 1
             return
         if self.agent and not self.state.prompted and self.state.key != self.state.native:
-            self.state.ignored = record.type != "user" or text_of(message.content).strip() == "Warmup"
-            self.state.prompted = not self.state.ignored
-            if self.state.ignored:
+            self.state.ignored = record.type == "user" and text_of(message.content).strip() == "Warmup"
+            # Some versions leave the prompt out, and then only a tool call tells work from a warm-up.
+            works = record.type == "user" or any(block.type == "tool_use" for block in _blocks(message))
+            self.state.prompted = works and not self.state.ignored
+            if not self.state.prompted:
                 return
         text, id_ = text_of(message.content), self._id(record)
         if record.type == "assistant":
@@ -119,10 +150,10 @@ class _File:
                 self.batch.quiet = False
                 out.say(id_, "assistant", text)
         elif record.is_compact_summary:
-            out.say(id_, "summary", text)
+            out.say(id_, "summary", prompts.summary(text))
         elif text:
             self._prompt(out, record, message.content, record.is_meta, record.origin)
-        for block in message.content if isinstance(message.content, list) else ():
+        for block in _blocks(message):
             if block.type == "tool_use":
                 self.calls.begin(out, block)
             elif block.type == "tool_result":
@@ -138,7 +169,7 @@ class _File:
             return
         prompt = prompts.parse(text)
         if self.agent or out.key != state.key:
-            if out.key != state.native:
+            if out.key != state.native and not prompt.interrupted:
                 out.say(id_, "task", prompt.words)
             return
         if origin and origin.kind != "human":
@@ -176,8 +207,11 @@ class _File:
         if mirror and mirror.type == "agent_progress" and (inner := lines.decode(mirror.message, RECORD)):
             child = self.calls.child(self.out, turn_id(record.call), mirror.agent_id)
             child.at = instant(inner.timestamp, child.at)
-            if inner.type in ("user", "assistant") and (child.key != self.out.key or inner.type != "user"):
+            prompt = text_of(inner.message.content) if isinstance(inner.message, Message) else ""
+            if inner.type == "assistant" or (inner.type == "user" and not prompt):
                 self._converse(child, inner)
+            elif inner.type == "user" and child.key != self.out.key:
+                self.calls.mirror_task(child, turn_id(record.call), mirror.prompt)
 
     def _inline(self, record: Record) -> Writer:
         """Old versions put a sub-agent in its parent's file, tied to the call by its prompt alone."""
@@ -191,3 +225,7 @@ class _File:
 
     def _id(self, record: Record) -> str:
         return turn_id(record.uuid) if record.uuid else turn_id(self.name, str(self.out.seq))
+
+
+def _blocks(message: Message) -> list[Block]:
+    return message.content if isinstance(message.content, list) else []

@@ -1,0 +1,150 @@
+"""The brief: the little that an agent should know before it starts."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain, islice
+
+from msgspec import Struct
+
+from tesserae_core.compile.index import Index
+from tesserae_core.compile.model import Finding
+from tesserae_core.compile.opening import open_index
+from tesserae_core.org.chart import Chart
+from tesserae_core.org.keys import ROOT
+from tesserae_core.store import atomic
+from tesserae_core.store.paths import Store
+from tesserae_core.words import one_line
+
+BRIEF_BYTES = 6_000
+"""Inside every harness's limit for injected context, in any script."""
+
+_LINE_CHARS = 320
+_NEWEST_RULES = 3
+_CANDIDATES = 4
+"""How many times a section's length is fetched, so that repeats and misfits leave enough."""
+_OPEN, _CLOSE = "<tesserae-memory>", "</tesserae-memory>"
+
+
+class _Section(Struct):
+    heading: str
+    condition: str
+    most: int
+    order: str = "confidence DESC, at DESC"
+
+
+_SECTIONS = (
+    _Section(
+        "Pinned or remembered",
+        "d.no IN (SELECT no FROM docs WHERE (status != 'live' OR pinned) AND pinned)",
+        100,
+    ),
+    _Section("Pinned or remembered", "session = 0 AND speaker = 'user'", 100, "at DESC"),
+    _Section("Standing rules", "kind = 'rule'", _NEWEST_RULES, "at DESC"),
+    _Section("Standing rules", "kind = 'rule'", 9),
+    _Section("Noted by agents", "session = 0 AND speaker = 'agent'", 4, "at DESC"),
+    _Section("Commands that worked", "kind = 'command'", 5),
+    _Section("Gotchas", "kind = 'cause'", 3),
+    _Section("Gotchas", "kind = 'fix'", 3),
+    _Section("Decisions", "kind = 'decision'", 3),
+    _Section("Conclusions", "kind = 'conclusion'", 3),
+)
+
+
+class Brief(Struct):
+    agent: str | None
+    text: str
+    """Empty where nothing is known."""
+    ids: list[str]
+    warnings: list[str] = []
+
+
+def for_project(index: Index) -> Brief:
+    return compose(index, None, None)
+
+
+def for_agent(store: Store, index: Index, chart: Chart, key: str, *, own: bool) -> Brief:
+    """A manager is told only what stands in the distilled files of its view."""
+    if key != ROOT and key not in chart.teammates and (own or not chart.reports(key)):
+        return compose(index, key, [key])
+    from tesserae_core.distill.files import read_distilled
+
+    members = chart.keys if key == ROOT else [key, *chart.reports(key)]
+    files = [file for member in members if (file := read_distilled(store, member))]
+    notes = [note for file in files for note in file.notes if note.is_knowledge]
+    shown = "\n".join(
+        [*(note.body for note in notes), *(kept.text for file in files for kept in file.findings)]
+    )
+    words = " ".join(shown.split())
+    reworded = {
+        note.id: note.body for note in notes if note.quality == "llm" or note.agent in chart.teammates
+    }
+    keys = None if key == ROOT else [key, *chart.beneath(key)]
+    made = compose(
+        index, key, keys if files else [], lambda one: " ".join(one.text.split()) in words, reworded
+    )
+    if not files:
+        made.warnings = ["A manager reads distilled files, and this one has none yet. Run: tesserae distill"]
+    return made
+
+
+def update_file(store: Store, *, create: bool = False) -> None:
+    """For harnesses that take a file and no hook. Hold the gate."""
+    if create or store.brief.exists():
+        with open_index(store) as index:
+            atomic.write(store.brief, f"{for_project(index).text}\n".encode(), durable=False)
+
+
+def compose(
+    index: Index,
+    agent: str | None,
+    keys: Sequence[str] | None,
+    admits: Callable[[Finding], bool] = bool,
+    notes: Mapping[str, str] | None = None,
+) -> Brief:
+    """From the findings of `keys`, or of everyone.
+
+    It states what was said, as commands can pass for injection.
+    """
+    whose = f"the agent {one_line(agent, 100)}" if agent else "this project"
+    head = f"{_OPEN}\nWhat earlier sessions of {whose} recorded. Each id can be looked up through Tesserae."
+    room = BRIEF_BYTES - len(f"{head}\n{_CLOSE}".encode())
+    groups: dict[str, list[str]] = {}
+    ids = []
+    of_notes = (("Notes", id_, one_line(body, _LINE_CHARS)) for id_, body in (notes or {}).items())
+    for heading, id_, text in chain(_chosen(index, keys, admits), of_notes):
+        line = f"- {text.replace(_CLOSE, '')} [{id_.rpartition(':')[2][:8]}]"
+        cost = len(f"{line}\n".encode()) + (0 if heading in groups else len(f"\n## {heading}\n"))
+        if cost <= room:
+            room -= cost
+            groups.setdefault(heading, []).append(line)
+            ids.append(id_)
+    body = [f"\n## {heading}\n" + "\n".join(lines) for heading, lines in groups.items()]
+    return Brief(agent, "\n".join([head, *body, _CLOSE]) if body else "", ids)
+
+
+def _chosen(
+    index: Index, keys: Sequence[str] | None, admits: Callable[[Finding], bool]
+) -> Iterator[tuple[str, str, str]]:
+    """Heading, id and text, most wanted first. What the user wrote or pinned goes in whole."""
+    seen: set[int] = set()
+    for section in _SECTIONS:
+        fresh = (
+            one for one in _candidates(index, section, keys) if one.fingerprint not in seen and admits(one)
+        )
+        for one in islice(fresh, section.most):
+            seen.add(one.fingerprint)
+            whole = one.pinned or one.kind == "memo"
+            yield section.heading, one.id, one_line(one.text, len(one.text) if whole else _LINE_CHARS)
+
+
+def _candidates(index: Index, section: _Section, keys: Sequence[str] | None) -> Iterator[Finding]:
+    """A page at a time, and each page a multiple of the last, as most briefs need only the first."""
+    owners = "" if keys is None else f"AND agent IN ({', '.join('?' * len(keys))})"
+    query = (
+        f"SELECT id FROM docs AS d WHERE kind IS NOT NULL AND status = 'live' AND {section.condition} "
+        f"{owners} ORDER BY {section.order}, id LIMIT ? OFFSET ?"
+    )
+    start, size = 0, section.most * _CANDIDATES
+    while page := [id_ for (id_,) in index.db.execute(query, (*(keys or ()), size, start))]:
+        found = index.findings_by_id(page)
+        yield from (found[id_] for id_ in page)
+        start, size = start + size, size * _CANDIDATES
