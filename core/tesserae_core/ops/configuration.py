@@ -9,6 +9,7 @@ from typing import Any
 import msgspec
 from msgspec import Struct
 
+from tesserae_core.distill import automatic
 from tesserae_core.errors import InputError
 from tesserae_core.org.keys import HARNESSES
 from tesserae_core.providers import choice
@@ -65,9 +66,11 @@ def user_settings() -> list[Setting]:
 def project_settings(store: Store) -> list[Setting]:
     saved = ProjectConfig() if store.foreign else config.read_project_config(store)
     found = [Setting(key, on := _get(saved, key), "project" if on else "default") for key in PROJECT_KEYS]
-    if os.environ.get("TESSERAE_AGENT_DISTILL") == "1":
-        found[0] = Setting(AUTO_DISTILL, True, "TESSERAE_AGENT_DISTILL")
-    return [*found, Setting("agent_distill.consent", archives.read_card(store.archive).auto_distill, "user")]
+    if os.environ.get(automatic.VARIABLE, "").strip():
+        found[0] = Setting(AUTO_DISTILL, automatic.is_enabled(store), automatic.VARIABLE)
+    consent = automatic.may_call(store)
+    given_by = "user" if archives.read_card(store.archive).auto_distill else automatic.VARIABLE
+    return [*found, Setting("agent_distill.consent", consent, given_by if consent else "default")]
 
 
 def refuse_unknown(key: str) -> None:
@@ -93,7 +96,7 @@ def parsed(key: str, typed: str | None) -> Any:
         raise wrong
     try:
         raw = msgspec.json.decode(typed) if key == "homes" else typed
-        value = raw if kind == str | None else msgspec.convert(raw, kind, strict=False)
+        value: Any = raw if kind == str | None else msgspec.convert(raw, kind, strict=False)
     except (msgspec.DecodeError, RecursionError) as error:
         raise wrong from error
     if value is None or (isinstance(value, float) and not math.isfinite(value)):

@@ -13,7 +13,6 @@ from tesserae_core.errors import InputError
 from tesserae_core.store.paths import Store
 
 NAME = "tesserae"
-BRIEF = "brief.md"
 _MODULE = "tesserae_tui"
 _CARRIED = ("TESSERAE_DIR", "XDG_DATA_HOME", "XDG_CONFIG_HOME")
 """They say where the memory lies, and a harness may start a server with almost no environment."""
@@ -94,7 +93,7 @@ def connection(store: Store, name: str, *, remove: bool) -> dict[str, list[Entry
         names = ["opencode.jsonc", harness.server_file]
         if not remove:
             names = names[:1] if (store.root / names[0]).exists() else names[1:]
-        brief = store.folder / BRIEF
+        brief = store.brief
         path = brief.relative_to(store.root) if brief.is_relative_to(store.root) else brief
         return {file: [server(store, name), Instruction(path.as_posix())] for file in names}
     files: dict[str, list[Entry]] = {harness.server_file: [server(store, name)]}
@@ -109,7 +108,9 @@ def connection(store: Store, name: str, *, remove: bool) -> dict[str, list[Entry
 
 
 def server(store: Store, name: str, agent: str | None = None) -> Server:
-    command = _command(store, "mcp", *(("--agent", agent) if agent else ()))
+    """A harness with no hooks has its own server refresh the memory on starting."""
+    options = ["--agent", agent] if agent else [] if HARNESSES[name].end else ["--refresh"]
+    command = _command(store, "mcp", *options)
     env = _variables(store)
     if name == "opencode":
         return Server("mcp", {"type": "local", "command": command}, "environment", env)
@@ -134,7 +135,7 @@ def is_our_handler(found: object) -> bool:
 
 
 def is_our_instruction(found: object, entry: Instruction) -> bool:
-    return found in (entry.path, f".tesserae/{BRIEF}")
+    return found in (entry.path, ".tesserae/brief.md")
 
 
 def taken(entry: Server) -> ValueError:
