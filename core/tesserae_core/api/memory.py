@@ -17,6 +17,7 @@ if TYPE_CHECKING:
     from tesserae_core.api.editing import Editing
     from tesserae_core.api.engine import Engine
     from tesserae_core.api.reading import Reading
+    from tesserae_core.api.settings import Settings
     from tesserae_core.engine.refresh import Totals
     from tesserae_core.ops.share import Sharing
     from tesserae_core.transcripts.diagnosis import Diagnosis
@@ -96,6 +97,12 @@ class Memory(Section):
         from tesserae_core.api.engine import Engine
 
         return Engine(self.store)
+
+    @cached_property
+    def settings(self) -> "Settings":
+        from tesserae_core.api.settings import Settings
+
+        return Settings(self.store)
 
 
 def find_projects() -> "list[FoundProject]":
