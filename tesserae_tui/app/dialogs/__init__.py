@@ -1,0 +1,1 @@
+"""Each dialog returns a value, and leaves the acting to its caller."""

@@ -1,0 +1,29 @@
+"""Which notes and links the last run brought, found by comparing what is shown before and after."""
+
+from tesserae_core.distill.model import NOTE
+from tesserae_core.recall.results import Connection, Entry
+
+
+class News:
+    def __init__(self) -> None:
+        self.title = ""
+        self.counts: dict[str, int] = {}
+        self.failures: list[str] = []
+        self.notes: list[Entry] = []
+        self.links: list[Connection] = []
+        self._seen: tuple[set[str], set[str]] | None = None
+
+    def ran(self, title: str, counts: dict[str, int], failures: list[str]) -> None:
+        self.title, self.counts, self.failures = title, counts, failures
+
+    def compare(self, notes: list[Entry], links: list[Connection]) -> None:
+        """The first comparison finds nothing: it is what the next is held against."""
+        notes = [one for one in notes if one.type == NOTE and one.kind not in ("index", "activity")]
+        if self._seen:
+            self.notes = [note for note in notes if note.id not in self._seen[0]]
+            self.links = [link for link in links if link_key(link) not in self._seen[1]]
+        self._seen = {note.id for note in notes}, set(map(link_key, links))
+
+
+def link_key(link: Connection) -> str:
+    return link.source + link.target

@@ -1,0 +1,108 @@
+"""The application: themes, the choice of project, and a safe way out of any failure."""
+
+import signal
+from asyncio import get_running_loop
+from contextlib import suppress
+from functools import partial
+from pathlib import Path
+from typing import ClassVar
+
+from rich.text import Text
+from textual.app import App
+from textual.binding import BindingType
+
+from tesserae_core.api.memory import Memory, find_projects
+from tesserae_core.api.settings import Settings
+from tesserae_core.errors import TesseraeError
+from tesserae_tui.app import figures
+from tesserae_tui.app.background import Lane
+from tesserae_tui.app.dialogs.picker import Choice, Picker
+from tesserae_tui.app.keys import bind
+from tesserae_tui.app.lines import flat
+from tesserae_tui.app.live import Launch
+from tesserae_tui.app.themes import DARK, LIGHT, THEMES
+from tesserae_tui.app.workspace import Workspace
+from tesserae_tui.cli.output import count
+from tesserae_tui.plain import plain
+
+_NO_PROJECTS = "No transcripts were found. Work with a coding agent in a project first, or try: tesserae demo"
+
+
+class Tesserae(App[None]):
+    TITLE = "tesserae"
+    CSS_PATH = "app.tcss"
+    ENABLE_COMMAND_PALETTE = False
+    ALLOW_SELECT = False
+    BINDINGS: ClassVar[list[BindingType]] = [bind("ctrl+c", "interrupt", "quit")]
+
+    def __init__(self, memory: Memory | None, launch: Launch = Launch(), theme: str | None = None) -> None:  # noqa: B008
+        """With no memory, it starts by asking which project."""
+        super().__init__()
+        self.launch = launch
+        self.workspace = Workspace(memory, launch) if memory else None
+        self.animation_level = "none"
+        for one in THEMES.values():
+            self.register_theme(one)
+        self.theme = theme if theme in THEMES else DARK.name
+
+    async def on_mount(self) -> None:
+        if not self.is_headless:
+            with suppress(NotImplementedError, AttributeError):
+                for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+                    get_running_loop().add_signal_handler(number, self.action_interrupt)
+        if self.workspace:
+            await self.push_screen(self.workspace)
+        else:
+            await self.action_pick_project()
+
+    def action_interrupt(self) -> None:
+        self.exit(return_code=130)
+
+    def action_switch_theme(self) -> None:
+        self.theme = (LIGHT if self.current_theme.dark else DARK).name
+        Lane(self.screen).run("theme", partial(Settings().set_theme, self.theme), str)
+
+    async def action_pick_project(self) -> None:
+        await self.push_screen(Picker("Open a project", _projects, "open", _NO_PROJECTS), self._open)
+
+    async def _open(self, root: Path | None) -> None:
+        if root is None:
+            if not self.workspace:
+                self.exit()
+            return
+        try:
+            memory = Memory(root)
+        except TesseraeError as error:
+            self.notify(flat(str(error)), severity="error", markup=False)
+            self.call_later(self.action_pick_project)
+            return
+        if not self.workspace or memory.root != self.workspace.memory.root:
+            self.call_later(self._enter, memory)
+
+    async def _enter(self, memory: Memory) -> None:
+        """`--also-cwd` named folders of the first project, and must not carry their sessions into another."""
+        show = self.switch_screen if self.workspace else self.push_screen
+        self.workspace = Workspace(
+            memory, self.launch._replace(also_cwd=()) if self.workspace else self.launch
+        )
+        await show(self.workspace)
+
+    def _fatal_error(self) -> None:
+        """Textual's own report prints local variables, which may hold transcript text."""
+        import traceback
+
+        self.panic(
+            Text(plain(f"{traceback.format_exc()}\nThis is a bug in Tesserae. Your memory is intact."))
+        )
+
+
+def _projects() -> list[Choice[Path]]:
+    return [
+        Choice(
+            one.root,
+            one.root.name,
+            f"{one.root}  {count(one.sessions, 'session')}  {figures.day(one.last_activity):>6}",
+        )
+        for one in find_projects()
+        if one.exists
+    ]

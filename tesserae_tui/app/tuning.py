@@ -1,0 +1,23 @@
+"""The app's tunable numbers."""
+
+NARROW_COLUMNS = 110
+"""Below this, the pane in use takes the whole width."""
+SIDE_BY_SIDE_COLUMNS = 130
+"""From this width of its own, the explorer puts the text beside the list."""
+SETTLE_SECONDS = 0.04
+"""How long the cursor or the typing rests before its result is loaded; longer than a key's repeat."""
+TICK_SECONDS = 0.25
+SWITCH_SECONDS = 0.0005
+"""How long a reading thread may keep the interpreter from the screen."""
+MARKDOWN_CHARS = 20_000
+"""Longer text is shown as it is: highlighting it would take seconds."""
+LOG_LINES = 2000
+SEARCH_HITS = 50
+TURNS_AROUND = 25
+RECORDS = 5000
+"""How many of the newest ledger and audit entries are listed."""
+SPARE_CALLS = 0.25
+"""A run's cap is its estimate and this share more, for retries."""
+EVENT_BYTES = 2**24
+GRACE_SECONDS = 1.0
+"""How long a cancelled command has to end by itself."""

@@ -1,0 +1,85 @@
+"""The text of the row under the cursor, laid out in a thread so that no length of it delays a key."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from functools import partial
+
+from rich.console import Console, RenderableType
+from rich.style import Style
+from textual.geometry import Size
+from textual.scroll_view import ScrollView
+from textual.strip import Strip
+
+from tesserae_tui.app import tuning
+from tesserae_tui.app.background import Lane
+from tesserae_tui.app.lines import Line, to_text
+from tesserae_tui.app.themes import tones
+
+Block = Line | str
+"""A line that wraps, or Markdown."""
+
+
+class Reader(ScrollView, can_focus=False):
+    ALLOW_SELECT = False
+
+    def __init__(self) -> None:
+        super().__init__()
+        self.blocks: Sequence[Block] = ()
+        self.strips: list[Strip] = []
+        self._laid_out: object = None
+        self._lane = Lane(self)
+
+    def on_mount(self) -> None:
+        self.app.theme_changed_signal.subscribe(self, lambda _: self._lay_out())
+
+    def on_resize(self) -> None:
+        self._lay_out()
+
+    def show(self, blocks: Sequence[Block]) -> None:
+        if blocks != self.blocks:
+            self.blocks = blocks
+            self._lay_out(to_top=True)
+
+    def turn_page(self, step: int) -> None:
+        self.scroll_to(y=self.scroll_offset.y + step * max(1, self.size.height // 2), animate=False)
+
+    def render_line(self, y: int) -> Strip:
+        index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+        strip = self.strips[index] if index < len(self.strips) else Strip.blank(width)
+        return strip.adjust_cell_length(width).apply_style(self.rich_style)
+
+    def _lay_out(self, *, to_top: bool = False) -> None:
+        width = self.size.width - 1  # the scrollbar's column is kept, so that showing it rewraps nothing
+        wanted = (self.blocks, width, self.app.theme)
+        if width > 0 and wanted != self._laid_out:
+            self._laid_out = wanted
+            work = partial(lay_out, self.blocks, width, tones(self.app), self.app.current_theme.dark)
+            self._lane.run("text", work, partial(self._take, to_top=to_top))
+
+    def _take(self, strips: list[Strip], *, to_top: bool) -> None:
+        self.strips = strips
+        self.virtual_size = Size(0, len(strips))
+        if to_top:
+            self.scroll_to(y=0, animate=False, force=True)
+        self.refresh()
+
+
+def lay_out(blocks: Sequence[Block], width: int, styles: Mapping[str, Style], dark: bool) -> list[Strip]:
+    if not blocks:
+        return []
+    from tesserae_tui.app.prose import Prose, markdown_theme
+
+    def parts(block: Block) -> Iterator[RenderableType]:
+        if not isinstance(block, str):
+            yield to_text(block, styles)
+        elif len(block) <= tuning.MARKDOWN_CHARS:
+            yield Prose(block, dark=dark)
+        else:
+            yield from (to_text([(line, "")], styles) for line in block.split("\n"))
+
+    console = Console(width=width, theme=markdown_theme(styles), color_system="truecolor", _environ={})
+    strips: list[Strip] = []
+    for part in (part for block in blocks for part in parts(block)):
+        lines = [Strip(line) for line in console.render_lines(part, pad=False)]
+        starts_with_gap = isinstance(part, Prose) and lines and not lines[0].text.strip()
+        strips += lines[1:] if starts_with_gap else lines or [Strip([])]
+    return strips
