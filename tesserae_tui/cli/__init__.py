@@ -40,6 +40,7 @@ COMMANDS = {
         "purge": ("edits", "Delete a session or a leaked string for good."),
     },
     "Bring it to agents and teammates": {
+        "connect": ("connect", "Give a harness this project's memory."),
         "brief": ("brief", "Print what an agent should know at its start."),
         "mcp": ("serve", "Serve memory to an MCP client."),
         "share": ("share", "Let git carry your distilled files."),
@@ -48,6 +49,11 @@ COMMANDS = {
         "engine": ("engine", "Watch the transcripts, and consolidate while you pause."),
         "associate": ("engine", "Link notes that are about the same thing."),
         "projects": ("engine", "List the projects that one engine serves."),
+    },
+    "Set it up": {
+        "config": ("config", "Show and change settings, the LLM among them."),
+        "embeddings": ("config", "Set up the model that finds related text."),
+        "usage": ("config", "Show the LLM calls made and their tokens."),
     },
 }
 

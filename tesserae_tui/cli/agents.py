@@ -26,6 +26,7 @@ COMMANDS = {
         "add": ("agents", "Declare a manager with no sessions of its own."),
         "remove": ("agents", "Remove a declared manager."),
         "rename": ("agents", "Rename an agent; its memory follows."),
+        "harness": ("connect", "Write MCP settings that reach one agent's view."),
     },
 }
 _NO_AGENTS = "No agents yet. Read the transcripts first: tesserae refresh"

@@ -4,7 +4,6 @@ import sys
 
 import click
 
-from tesserae_core.api.connecting import Connecting
 from tesserae_core.errors import InputError
 from tesserae_core.org.keys import HARNESSES
 from tesserae_tui.cli.output import Invocation, count, table, with_invocation
@@ -20,7 +19,7 @@ def connect(run: Invocation, harness: str, remove: bool, yes: bool) -> None:
 
     It shows the edits and asks first, and touches only its own entries.
     """
-    connecting = Connecting(run.memory.store)
+    connecting = run.memory.connect
     plan = connecting.plan(harness, remove=remove)
     diffs = {change.name: change.diff() for change in plan.changes}
     files = count(len(diffs), "file")
@@ -51,7 +50,7 @@ def connect(run: Invocation, harness: str, remove: bool, yes: bool) -> None:
 @with_invocation
 def harness_(run: Invocation, key: str) -> None:
     """Write a folder whose MCP settings reach this agent's view alone, with its purpose.md."""
-    made = Connecting(run.memory.store).write_harness(key)
+    made = run.memory.write_harness(key)
     rows = [(f"  {path.relative_to(made.folder)}", f"for {name}") for name, path in made.settings.items()]
     rows.append((f"  {made.purpose.name}", "new, and yours to edit" if made.seeded else "kept as it was"))
     run.show(made, [str(made.folder), *table(rows)])

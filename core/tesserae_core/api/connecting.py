@@ -1,10 +1,9 @@
-"""Bringing the memory to the agents: a harness's project settings, and each agent's own harness folder."""
+"""Bringing the memory to the agents through a harness's project settings."""
 
 from tesserae_core.api.briefing import Briefing
 from tesserae_core.api.section import Section
 from tesserae_core.ops.connect import plans
 from tesserae_core.ops.connect.plans import Plan
-from tesserae_core.ops.harness import AgentHarness, write_harness
 from tesserae_core.store.gate import gate
 
 
@@ -23,7 +22,3 @@ class Connecting(Section):
         elif plan.changes and self.store.brief.exists():
             with gate(self.store):
                 self.store.brief.unlink(missing_ok=True)
-
-    def write_harness(self, key: str) -> AgentHarness:
-        """A folder whose MCP settings reach that agent's view alone, with a `purpose.md` seeded once."""
-        return write_harness(self.store, key)

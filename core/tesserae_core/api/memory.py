@@ -13,12 +13,14 @@ from tesserae_core.store.project import find_root
 if TYPE_CHECKING:
     from tesserae_core.api.agents import Agents
     from tesserae_core.api.briefing import Briefing
+    from tesserae_core.api.connecting import Connecting
     from tesserae_core.api.distilling import Distilling
     from tesserae_core.api.editing import Editing
     from tesserae_core.api.engine import Engine
     from tesserae_core.api.reading import Reading
     from tesserae_core.api.settings import Settings
     from tesserae_core.engine.refresh import Totals
+    from tesserae_core.ops.harness import AgentHarness
     from tesserae_core.ops.share import Sharing
     from tesserae_core.transcripts.diagnosis import Diagnosis
     from tesserae_core.transcripts.discovery import FoundProject
@@ -50,6 +52,12 @@ class Memory(Section):
 
         return diagnose(self.store)
 
+    def write_harness(self, agent: str) -> "AgentHarness":
+        """A folder whose MCP settings reach that agent's view alone, with a `purpose.md` seeded once."""
+        from tesserae_core.ops.harness import write_harness
+
+        return write_harness(self.store, agent)
+
     def share(self, account: str | None = None) -> "Sharing":
         """Rename the account `me` to a personal one, and let git see its distilled files."""
         from tesserae_core.ops.share import share
@@ -61,6 +69,12 @@ class Memory(Section):
         from tesserae_core.ops.share import stop
 
         return stop(self.store)
+
+    @cached_property
+    def connect(self) -> "Connecting":
+        from tesserae_core.api.connecting import Connecting
+
+        return Connecting(self.store)
 
     @cached_property
     def edits(self) -> "Editing":

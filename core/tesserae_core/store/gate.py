@@ -20,6 +20,7 @@ def gate(store: Store, report: Report = ignore) -> Iterator[None]:
     if holder in _held:
         yield
         return
+    store.refuse_unsafe()
     store.create()
     with lock(store.folder / "gate.lock", report):
         _inspect(store.folder)

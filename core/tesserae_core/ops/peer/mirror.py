@@ -20,6 +20,9 @@ class Mirror(Store):
     def refuse_unsafe(self) -> None:
         self.original.refuse_unsafe()
 
+    def create(self) -> None:
+        """Reads keep their own indexes and logs in the translation, whose folder is there already."""
+
 
 def mirror(original: Store) -> Mirror:
     """The translation of the store as it now stands."""

@@ -33,7 +33,6 @@ from tesserae_core.org.registry import Entry, Registry, write_registry
 from tesserae_core.store import atomic, database, documents, graph
 from tesserae_core.store.graph import Graph, Node
 from tesserae_core.store.paths import DISTILLED, Store
-from tesserae_core.store.sidecar import open_sidecar
 from tesserae_core.transcripts import archive
 from tesserae_core.transcripts.model import Turn
 from tesserae_core.transcripts.redaction import redact
@@ -47,8 +46,6 @@ def translate(original: Store, mirror: Store, stamp: str) -> None:
     database.discard(mirror.index)
     for folder in (mirror.agents, mirror.archive):
         shutil.rmtree(folder, ignore_errors=True)
-    with open_sidecar(Store(original.root, mirror.folder), write=True):
-        pass  # reads are recorded in the mirror, which cannot make the file later
     try:
         source = _Source(original)
         write_registry(mirror, source.registry)
