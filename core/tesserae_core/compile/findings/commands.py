@@ -29,13 +29,13 @@ _PURPOSES = {
     for word in words.split()
 }
 _RUNNERS = wordlist("""
-    make just task mise rake npm pnpm yarn bun npx bunx deno uv uvx poetry pdm hatch go cargo mvn mvnw
-    gradle gradlew dotnet swift mix bundle composer bazel docker docker-compose act terraform helm
-    alembic flutter pre-commit nix zig sbt stack cabal""")
+    make just task mise rake npm pnpm yarn bun npx bunx deno uv uvx poetry pdm hatch go cargo
+    mvn mvnw gradle gradlew dotnet swift mix bundle composer bazel docker docker-compose act
+    terraform helm alembic flutter pre-commit nix zig sbt stack cabal""")
 _INTERPRETERS = wordlist("python python3 node ruby php bash sh zsh")
 _ASKING = wordlist("""
-    --help -h help --version version doc list ls env show view info ps logs images why outdated tree -l
-    init get add remove uninstall""")
+    --help -h help --version version doc list ls env show view info ps logs images why outdated
+    tree -l init get add remove uninstall""")
 _SOURCES = (".go", ".py", ".ts", ".tsx", ".js", ".rs", ".rb", ".java")
 _PASSING = ("/tmp", "$", "<<", "\n", "/var/folders")
 

@@ -3,7 +3,7 @@
 from functools import cache
 
 CAUSE, REASON, CHOICE, FAULT, FIX, LIMIT, OPEN = (1 << bit for bit in range(7))
-STATUS, PRAISE, CHAT, CHORE, SELF, POINTS, ENGLISH = (1 << bit for bit in range(7, 14))
+STATUS, PRAISE, CHAT, CHORE, SELF, POINTS, BOOKKEEPING, ENGLISH = (1 << bit for bit in range(7, 15))
 
 _PHRASES = {
     CAUSE: """root cause, caused by, culprit, turns out, turned out, issue is, problem is, bug is,
@@ -42,7 +42,9 @@ _PHRASES = {
         ive, uncommitted, passed, passes, at this point, the branch is, this branch, i found, i also,
         remaining items, checklist, commit message, this session, overall, verified, ran, updated, renamed,
         i added, i updated, are running, looks done, what changed, changes made, this pass, tracker,
-        coverage now, author, is clean, landed, what i tested""",
+        coverage now, author, is clean, landed, what i tested, i then, weve, added regression,
+        regression coverage, added direct, still failing, plan mode, you can see, implemented,
+        not verified""",
     PRAISE: """excellent, great, good, nice, solid, well, clean, cleanly, comprehensive, properly,
         correctly, proper, appropriate, approve, approved, lgtm, strengths, benefits, positive, perfect,
         best practices, no issues, none, low, maintainability, readability, production ready, improved,
@@ -55,10 +57,17 @@ _PHRASES = {
         say the word, happy to, feel free, youre right, absolutely, sorry, apologies, thanks, thank you,
         good question, good catch, your call, i see, i understand, understood, i agree, got it, noted,
         let me, ill, i will, voulez vous, veux tu, merci, gracias, danke""",
-    SELF: """im, ive, i can, i also, i hadnt, i would, my own, the reviewer, the review, next step""",
+    SELF: """im, ive, i can, i also, i hadnt, i would, my own, the reviewer, the review, next step, i added,
+        i then, i traced, i implemented, i made""",
     POINTS: """above, below, these are, this way, as follows, the following, both functions, option,
-        the former, the latter, the plan, the report, the comment, mentioned""",
-    ENGLISH: "the, is, are, to, and, of, with, that, this, it, for, was, from, by, not, when, if, added",
+        the former, the latter, the plan, the report, the comment, mentioned, specification, deviation,
+        the memo, the spec, the diff, this diff""",
+    BOOKKEEPING: """checklist, alignment, compliance, requirements, metrics, verification, what i,
+        what changed, what looks, tests added, test results, test coverage, test plan, files changed,
+        files modified, files to, no dead, no issues, scope, statistics, distribution, breakdown,
+        key functions, directory structure, strengths, benefits, done well, works well, good, positive""",
+    ENGLISH: """the, is, are, to, and, of, with, that, this, it, for, was, from, by, not, when, if, added,
+        you, we, then, should, can, please, just, now""",
     CHORE: """files modified, files to modify, files changed, key files, critical files, files reviewed,
         file, files, location, line, lines, step, steps, task, import, imports, nit, nits, minor, optional,
         cosmetic, sources, references, example, examples, score, rating, structure, test, tests, located,

@@ -1,4 +1,4 @@
-"""Whether a sentence of the user's sets a standing rule, states a choice, or only asks for a task."""
+"""Whether a sentence of the user sets a standing rule, gives a choice or cause, or only asks for a task."""
 
 import re
 
@@ -7,8 +7,8 @@ from tesserae_core.compile.findings.tokens import wordlist
 from tesserae_core.compile.model import Kind
 
 _FILLERS = wordlist("""
-    ok okay and also but so now then please pls just oh yes yeah no nope actually btw note important
-    rule additionally first firstly secondly specifically hey well wait again""")
+    ok okay and also but so now then please pls just oh yes yeah no nope actually btw note
+    important rule additionally first firstly secondly specifically hey well wait again""")
 _FRAMES = (
     r"(?:(?:can|could|would) you|(?:i|id|we|wed)(?: \w+)? (?:want|like|need|expect) (?:you|us) to|lets"
     r"|(?:you|we) (?:should|must|need to|have to|can|may))(?: please| also| just| consistently)? "
@@ -21,20 +21,27 @@ _LASTING = (
     r"|ab sofort|in zukunft|a partir de agora|dora in poi|отныне|впредь)\b"
     r"|앞으로|이제부터|今後|これから|以后|从现在"
 )
+_LABELLED = (
+    r"(?i)\W*(?:(?:new )?rule|convention|policy|remember|keep in mind|règle|regla|regel|규칙)\W{0,3}: \S"
+)
+_DIAGNOSIS = r"\b(?:root cause (?:is|was)|the (?:cause|culprit) (?:is|was)|turn(?:s|ed) out|was caused by)\b"
 _ABSOLUTE = (
-    r"^(?:always|never(?! mind))\b|\b(?:we|you|should|must|to|please|and|but) (?:always|never)\b(?! \w+ed\b)"
+    r"^(?:always|never(?! mind)|only (?:ever|use))\b"
+    r"|\b(?:we|you|should|must|to|please|and|but) (?:always|never)\b(?! \w+ed\b)"
     r"|\b(?:must not|mustnt|we no longer|we (?:dont|do not) (?:use|allow|commit|support)|not allowed)\b"
 )
 _ABSOLUTE_ABROAD = (
     r"^(?!(?:ça|ca|cela|cest|il y|je|jai|le|la|les|el|es|das|der|die|ich)\b).*"
     r"\b(?:toujours(?! pas)|jamais|il faut|siempre|nunca|sempre|immer(?! noch)|niemals|nie|всегда|никогда)\b"
+    r"|\b(?:doi(?:t|vent|s)|devons|debe[ns]?|muss|müssen) (?:toujours|jamais|siempre|immer)\b"
     r"|^n(?:e \w+|\w+e[sz]?) (?:pas|plus)\b|지 ?마|지 ?말|금지|절대|반드시"
     r"|(?:항상|무조건|꼭).*(?:줘|세요|야 |해라|할 것|하자|써|사용)"
     r"|必ず|常に|絶対に|ないで|禁止|总是|始终|永远|不要|必须|务必"
 )
 _PASSING = (
-    r"\b(?:for now|yet|this time|this one|right now|today|for this (?!project|repo)\w+|for the moment|just this"
-    r"|dont (?:worry|hesitate|bother)|i dont (?:know|think|understand|see|care|mind)|pour linstant)\b|일단|지금은|이번"
+    r"\b(?:for now|yet|this time|this one|right now|today|for this (?!project|repo)\w+|for the moment"
+    r"|just this|dont (?:worry|hesitate|bother)|i dont (?:know|think|understand|see|care|mind)"
+    r"|pour linstant)\b|일단|지금은|이번"
 )
 _WISH = (
     r"\b(?:i|we) (?:dont |do not |really |still )?want\b(?! you| to (?:know|see|understand|ask|\w+ you))"
@@ -50,9 +57,9 @@ _MANNER = (
     r"|when(?:ever)? (?:\w+ing|necessary|needed))\b"
 )
 _STYLE_VERBS = wordlist("""
-    use prefer avoid keep put store write name prefix suffix start begin end include format indent wrap
-    follow stick pin prefix sort squash rebase sign document annotate treat limit return log raise reply
-    answer""")
+    use prefer avoid keep put store write name prefix suffix start begin end include format
+    indent wrap follow stick pin prefix sort squash rebase sign document annotate treat limit
+    return log raise reply answer""")
 _TASK_VERBS = wordlist(
     "run commit push add check test ask make do create spawn update review open import lint"
 )
@@ -73,6 +80,10 @@ def classify(sentence: str) -> tuple[Kind, float] | None:
     passing = re.search(_PASSING, line)
     if re.search(_LASTING, line) and (requests or not passing):
         return "rule", tuning.LASTING_RULE
+    if re.search(_DIAGNOSIS, line):
+        return "cause", tuning.ANSWERED
+    if re.match(_LABELLED, sentence):
+        return "rule", tuning.GENERAL_RULE
     if any(re.search(_ABSOLUTE, clause) for clause in clauses) and not line.startswith(("why", "you never")):
         return "rule", tuning.LASTING_RULE
     if passing:
@@ -118,7 +129,9 @@ def _is_general(order: list[str], line: str) -> bool:
     verb, rest = order[0], order[1:]
     if not rest:
         return False
-    if verb == "prefer" or (verb == "start" and rest[0].endswith("ing") and len(rest) > 2):
+    if verb == "prefer" or (
+        verb == "start" and rest[0].endswith("ing") and len(rest) > 2 and "on" not in rest[:2]
+    ):
         return True
     if verb == "use" and rest[0] not in _DEFINITE and rest[0] not in ("a", "an", "your"):
         return bool(re.search(r"\b(?:instead|rather than|not|for|in this \w+|here|everywhere|again)\b", line))
@@ -131,7 +144,7 @@ def _is_general(order: list[str], line: str) -> bool:
         return True
     if verb == "ensure":
         return rest[0] not in _DEFINITE | _POINTING and any(map(_is_plural, rest[:5])) and "pass" not in rest
-    if verb not in _STYLE_VERBS:
+    if verb not in _STYLE_VERBS or (verb in ("write", "document", "format") and " for the " in line):
         return False
     if rest[0] == "them":
         return "with" in rest

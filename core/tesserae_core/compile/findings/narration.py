@@ -6,8 +6,8 @@ from tesserae_core.compile.findings import tuning
 from tesserae_core.compile.findings.tokens import wordlist
 
 _LOOKING = wordlist("""
-    checking running looking reading opening inspecting verifying rerunning committing waiting stopping
-    confirming editing doing""")
+    checking running looking reading opening inspecting verifying rerunning committing waiting
+    stopping confirming editing doing""")
 _INTENTIONS = (
     *("let me ", "let's ", "i'll ", "i will ", "i'm going to ", "i need to ", "i now have ", "now i have "),
     *("would you like", "want me to", "if you want", "if you'd like", "say the word", "here's a summary"),
@@ -54,8 +54,9 @@ _OPENINGS = (
     ),
 )
 _PROGRESS = wordlist("""
-    checking running looking reading starting creating updating adding committing pushing waiting
-    verifying writing launching dispatching spawning inspecting fixing applying trying moving""")
+    checking running looking reading starting creating updating adding committing pushing
+    waiting verifying writing launching dispatching spawning inspecting fixing applying trying
+    moving""")
 _ASSENT = r"(?:You['’]re (?:absolutely )?right|Good (?:catch|point|question)|Agreed|Got it)(?: [-—–]|[,:]) "
 _CLAUSE_BREAKS = (" — ", ", so ", "; ", ": ", " - ")
 
@@ -71,7 +72,8 @@ def substance(sentence: str, *, working: bool) -> int:
     lower = sentence[: tuning.LONGEST].lower().replace("’", "'")
     if sentence.endswith(("?", "？")):
         return 0
-    for intention in _INTENTIONS:
+    decides = " because " in lower and (" rather than " in lower or " instead of " in lower)
+    for intention in () if decides else _INTENTIONS:
         if intention in lower:
             # "The lock is stale, so let me remove it" keeps its first half.
             cut = max(lower.rfind(mark, 0, lower.find(intention)) for mark in _CLAUSE_BREAKS)

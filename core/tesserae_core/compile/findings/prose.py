@@ -43,18 +43,18 @@ def prose_findings(
     rated = []
     for place, statement in enumerate(said):
         body = "\n".join(statement.parts)
-        weight, found = _weigh(statement, body, place, setting)
-        # However plain, a short report is all that its sub-agent learned.
-        if setting is Setting.REPORT and len(said) <= 2 and body.count(" ") >= 4 and not found & cues.STATUS:
-            weight = max(weight, tuning.KEPT_FROM)
-        if weight >= tuning.KEPT_FROM:
-            rated.append((weight, found, body, statement))
+        if not _is_listing(body):
+            rated.append((*_weigh(statement, body, place, setting), body, statement))
     rated.sort(key=lambda entry: -entry[0])
+    # However plain, a short report is all that its sub-agent learned.
+    brief = setting is Setting.REPORT and len(text) <= tuning.STATEMENT_CHARS
     room = tuning.FREE_CHARS + tuning.KEPT_SHARE * min(len(text), tuning.MESSAGE_CHARS)
     excerpts = []
     for weight, found, body, statement in rated:
-        if room <= 0:
-            break
+        if brief and body.count(" ") >= 4 and (len(rated) == 1 or not found & cues.STATUS):
+            weight = max(weight, tuning.KEPT_FROM)
+        if room <= 0 or weight < tuning.KEPT_FROM:
+            continue
         topic = clip(statement.topic, tuning.TOPIC_CHARS)
         quoted = (f"{topic}: {body}" if topic else body).rstrip(":")
         room -= len(quoted)
@@ -72,9 +72,8 @@ def _weigh(statement: Statement, body: str, place: int, setting: Setting) -> tup
     above = _heading_cues(statement.section) | _heading_cues(statement.topic)
     # A character of Korean, Japanese or Chinese says as much as its three bytes of English.
     size = len(body.encode(errors="replace"))
-    if size < tuning.SHORTEST * (2 if statement.rank and not found & _TELLING else 1) or _is_listing(
-        body, words
-    ):
+    least = tuning.SHORTEST * (2 if statement.rank and not found & _TELLING else 1)
+    if size < (tuning.SHORTEST_VERDICT if found & (cues.CAUSE | cues.CHOICE) and not place else least):
         return 0.0, found
     weight = _BASE[setting] + _cue_worth(found) + tuning.HEADING_SHARE * _cue_worth(above & ~cues.LIMIT)
     weight += tuning.LENGTH * (min(size, tuning.FULL_SIZE) / tuning.FULL_SIZE - 0.5)
@@ -95,26 +94,27 @@ def _weigh(statement: Statement, body: str, place: int, setting: Setting) -> tup
     weight -= tuning.PER_FRAGMENT * max(0, len(statement.parts) - 2)
     if not found & cues.ENGLISH:
         # Either a fragment, or a language whose cues are less well known.
-        foreign = size - len(body) > 10 or (
-            len(words) >= 14 and len(statement.parts) == 1 and "`" not in body[:1]
+        foreign = size - len(body) > 4 + 2 * sum(map(body.count, "—→’“”")) or (
+            len(words) >= 12 and len(statement.parts) == 1 and "`" not in body[:1]
         )
         weight += tuning.FOREIGN if foreign else -tuning.FOREIGN
     if "✅" in body or "✓" in body:
         weight += tuning.CUE_WORTH[cues.STATUS]
-    if above & cues.PRAISE and not above & _TELLING:
-        weight -= tuning.UNDER_PRAISE
-    if found & (cues.PRAISE | cues.STATUS) and not found & (cues.CAUSE | cues.FAULT | cues.CHOICE):
+    if above & (cues.PRAISE | cues.BOOKKEEPING) and not above & _TELLING:
+        weight -= tuning.DULL_SECTION
+    if found & (cues.SELF | cues.STATUS) and not found & (cues.CAUSE | cues.CHOICE | cues.FAULT):
+        weight -= tuning.OWN_DOINGS
+    if found & cues.PRAISE and not found & (cues.CAUSE | cues.FAULT | cues.CHOICE):
         weight -= tuning.UNTELLING
     if not found & _TELLING:
         weight -= tuning.UNTELLING
     return weight, found | (above & (cues.CAUSE | cues.CHOICE | cues.OPEN))
 
 
-def _is_listing(body: str, words: list[str]) -> bool:
-    """Logs, paths and data have few words for their length, or many marks."""
-    return body.startswith(("{", "<", "http", "$ ")) or (
-        body.isascii() and body.count(" ") * 2.6 < len(words)
-    )
+def _is_listing(body: str) -> bool:
+    """Logs, paths and data have few spaces for their length."""
+    sparse = body.isascii() and body.count(" ") * tuning.LONGEST_MEAN_WORD < len(body)
+    return sparse or body.startswith(("(", "{", "<", "http", "$ "))
 
 
 @lru_cache(maxsize=256)

@@ -54,8 +54,8 @@ def correction_findings(turn: Turn, stopped: str) -> list[Excerpt]:
     if stated := [found for found in user_findings(turn) if found.weight > tuning.CORRECTION]:
         return stated
     said = turn.text.strip()
-    words = cues.plain_words(said)
-    english = cues.cues_in(said, words) & cues.ENGLISH or "please" in words
+    words = cues.plain_words(said[: tuning.STATEMENT_CHARS])
+    english = cues.cues_in(said, words) & cues.ENGLISH
     corrects = re.search(_CORRECTS, said[: tuning.STATEMENT_CHARS]) or (
         not english and len(said.encode(errors="replace")) > 20
     )

@@ -15,11 +15,11 @@ _SEPARATORS = frozenset(("&&", "||", ";", "|", "&", "(", ")", "\n"))
 _WRAPPERS = wordlist("time timeout env sudo nice exec command do then else")
 
 _LOOKING = wordlist("""
-    ls cat head tail grep egrep rg ag find fd tree wc sed awk cut sort uniq tr jq yq less nl diff cmp
-    stat file du df pwd which type whoami date echo printf cd pushd popd test [ [[ true false sleep exit
-    export set unset mkdir rm rmdir cp mv touch chmod ln tee xargs ps kill pkill lsof open for while if
-    fi done # { } read basename dirname realpath readlink printenv xxd od perl apply_patch wait trap
-    mktemp""")
+    ls cat head tail grep egrep rg ag find fd tree wc sed awk cut sort uniq tr jq yq less nl
+    diff cmp stat file du df pwd which type whoami date echo printf cd pushd popd test [ [[ true
+    false sleep exit export set unset mkdir rm rmdir cp mv touch chmod ln tee xargs ps kill
+    pkill lsof open for while if fi done # { } read basename dirname realpath readlink printenv
+    xxd od perl apply_patch wait trap mktemp""")
 
 
 class Step(Struct, gc=False):

@@ -13,20 +13,21 @@ from tesserae_core.compile.findings.tokens import sentences, wordlist
 _FILE_LINK = r"\[([^][]+)\]\( ?/[^()\s]* ?\)"
 """Shown as its reader saw it: the target only repeats the label, from the root of one machine."""
 _LEANING = wordlist("""
-    this that these those it its it's that's they they're so but however otherwise instead also and or
-    then which both either same thus therefore plus additionally cela ça donc mais esto pero 그래서 하지만 따라서""")
+    this that these those it its it's that's they they're so but however otherwise instead also
+    and or then which both either same thus therefore plus additionally cela ça donc mais esto
+    pero 그래서 하지만 따라서""")
 _LABELS = wordlist("""
-    fix impact why reason recommendation suggestion problem issue risk solution result cause evidence
-    cost mitigation takeaway assessment verdict location file files severity status before after current
-    suggested rationale effect note""")
+    fix impact why reason recommendation suggestion problem issue risk solution result cause
+    evidence cost mitigation takeaway assessment verdict location file files severity status
+    before after current suggested rationale effect note""")
 _EMPTY_HEADINGS = _LABELS | wordlist("""
-    summary overview changes made findings finding issues found details analysis notes key main the of
-    and what i did changed how it works context background executive final overall assessment review
-    results conclusion recommendations suggestions important critical minor major high medium low
-    priority should must nice to have other additional observations implementation plan goal verdict
-    answer short bottom line pattern example change features added quality design architecture code
-    three two happening what's why does actually root fixed fixes applied done was here's a an is in my
-    code concerns potential report""")
+    summary overview changes made findings finding issues found details analysis notes key main
+    the of and what i did changed how it works context background executive final overall
+    assessment review results conclusion recommendations suggestions important critical minor
+    major high medium low priority should must nice to have other additional observations
+    implementation plan goal verdict answer short bottom line pattern example change features
+    added quality design architecture code three two happening what's why does actually root
+    fixed fixes applied done was here's a an is in my code concerns potential report""")
 
 
 class Statement(Struct, gc=False):
@@ -92,6 +93,7 @@ class _Cutter:
                 self.open = None
             opening = said[:24].lstrip("*").partition(" ")[0].rstrip("*:,").lower()
             leans = opening in _LEANING or (opening in ("if", "unless", "once") and " it " in said[:50])
+            leans = leans or (item and said[0].islower() and not self.lead)
             label = opening in _LABELS and ":" in said[:24]
             last = self.open
             # What follows a list speaks of all of it, and not of its last item.

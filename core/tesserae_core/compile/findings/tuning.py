@@ -3,6 +3,9 @@
 from tesserae_core.compile.findings import cues
 
 SHORTEST = 36
+SHORTEST_VERDICT = 20
+"""For a cause or a choice that opens its message."""
+LONGEST_MEAN_WORD = 17
 SELF_SUFFICIENT = 100
 """A shorter paragraph or item is joined to its neighbour."""
 STATEMENT_CHARS = 480
@@ -14,7 +17,7 @@ SNIPPET_CHARS = 140
 MESSAGE_CHARS = 60_000
 """No one writes more by hand, and no model in one reply; the rest is left to search."""
 
-KEPT_FROM = 0.38
+KEPT_FROM = 0.36
 FREE_CHARS = 300
 KEPT_SHARE = 0.4
 """A message gives its best statements until they pass `FREE_CHARS` and this share of its length."""
@@ -50,9 +53,10 @@ DANGLES = 0.05
 PER_FRAGMENT = 0.02
 SCRAPS = 0.06
 """For a statement that is all short items."""
-FOREIGN = 0.06
+FOREIGN = 0.07
 UNTELLING = 0.04
-UNDER_PRAISE = 0.12
+DULL_SECTION = 0.15
+OWN_DOINGS = 0.08
 
 TYPED_CHARS = 2_500
 """A longer message from the user is mostly pasted."""
