@@ -28,7 +28,7 @@ import os, sys, time
 started = time.perf_counter()
 _, status, usage = os.wait4(os.posix_spawnp(sys.argv[2], sys.argv[2:], os.environ), 0)
 with open(sys.argv[1], "w") as file:
-    print(time.perf_counter() - started, usage.ru_maxrss * (1 if sys.platform == "darwin" else 1024), file=file)
+    print(time.perf_counter() - started, usage.ru_maxrss * (sys.platform == "darwin" or 1024), file=file)
 sys.exit(bool(status))
 """
 
@@ -55,7 +55,7 @@ class Program(NamedTuple):
         return Cost(seconds, size / 1e6)
 
     def serve(self, calls: Sequence[tuple[str, dict]]) -> tuple[float, list[float]]:
-        """As an MCP server with a real client: the seconds from its start to the first answer, and for each call."""
+        """As an MCP server with a real client: the seconds to its first answer, and for each call."""
         return asyncio.run(self._serve(calls))
 
     async def _serve(self, calls: Sequence[tuple[str, dict]]) -> tuple[float, list[float]]:
