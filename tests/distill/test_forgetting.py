@@ -22,8 +22,8 @@ def test_age_alone_hides_nothing(lessons, notes, store):
 
 
 def test_a_read_brings_a_demoted_finding_back_at_the_next_distillation(lessons, notes, store):
-    old = lessons.add("dev", about(0, 8), confidence=0.45)
-    for topic in range(1, 14):
+    old = lessons.add("dev", about(0, 8))
+    for topic in range(1, 20):
         lessons.add("dev", about(topic, 20), 400)
     assert notes.distill().agents[0].demoted >= len(old)
     assert set(old) <= listed(store, "dev", "demoted")

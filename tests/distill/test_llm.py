@@ -23,6 +23,7 @@ SOURCE = [
         "Stop the worker, then run `alembic upgrade head`.",
         "1. Stop the worker.\n2. Run:\n```sh\nalembic upgrade head\n```",
         "The worker causes a 300-second wait (see `locks.py`), e.g. with psycopg 3.1.18.",
+        "An `alembic`-style upgrade waits on the worker.",
         "git push --force-with-lease is safe; retryCount stays at two.",
     ],
 )

@@ -41,6 +41,13 @@ def test_notes_follow_topics_and_quote_their_statements(lessons, notes, store):
     assert {note.quality for note in file_of(store, "dev").notes} == {"structural"}
 
 
+def test_parts_of_one_passage_stand_under_their_heading(lessons, notes, store):
+    lessons.add("dev", [f"Why the deploy stalls: {text}" for text in LOCKS])
+    lessons.execute("UPDATE docs SET turn_ids = 'one turn'")
+    notes.distill()
+    assert text_of(store, "dev") == f"- Why the deploy stalls: {LOCKS[0]}\n  - {LOCKS[1]}"
+
+
 def test_one_new_finding_changes_one_note_and_one_agent(lessons, notes, store):
     for topic in range(6):
         lessons.add("dev", about(topic, 6), topic)

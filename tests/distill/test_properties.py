@@ -22,6 +22,7 @@ odd = st.text(st.characters(codec="utf-8", exclude_characters="\0"), min_size=1,
 texts = st.one_of(
     st.builds(about, st.integers(0, 30), st.sampled_from([1, 3, 30, 250])),
     st.lists(st.builds(lambda text, times: text * times, odd, st.sampled_from([1, 50, 200])), max_size=20),
+    st.just([f"The heading of them all: {text}" for text in about(0, 300)]),
     st.just([f'{no}\x01"' * 900 for no in range(12)]),
 )
 session = st.tuples(
@@ -37,6 +38,7 @@ def test_any_org_and_any_findings(sessions, parents, with_model):
         lessons, own = Lessons(store), {}
         for one in sessions:
             own.setdefault(one[0], set()).update(lessons.add(*one))
+        lessons.execute("UPDATE docs SET turn_ids = session")
         org = {role: parent for role, parent in zip(ROLES, parents, strict=True) if parent}
         lessons.org(**org)
         model = FakeModel(summarise) if with_model else None

@@ -3,11 +3,13 @@
 import re
 from collections import Counter
 from collections.abc import Sequence
+from itertools import groupby
 from math import sqrt
 
 from tesserae_core.distill import tuning
 from tesserae_core.distill.clusters import GENERIC, Cluster, Statement
 from tesserae_core.distill.model import NoteKind
+from tesserae_core.distill.status import is_standing
 from tesserae_core.words import one_line, terms
 
 _LIST_TITLES = {
@@ -17,26 +19,32 @@ _LIST_TITLES = {
 }
 _SUBJECT = re.compile(r"[^\W\d][\w-]*(?:[./][\w-]+)*")
 _NAME = re.compile(r"[a-z][A-Z]|[_./]|\w-\w")
+_HEADING = re.compile(r"[^-`\n][^\n]{11,99}")
 _UNFIT = re.compile(r"…|^(?:I|We|You|Your|My|It|This|That|There)\b")
 _LABEL = re.compile(r"(?i)^(?:\d+[.)] |→ |(?:high|medium|low|minor|note|verdict|the issue|the bug): )+(?=\S)")
 
 
-def line(statement: Statement) -> str:
-    """A statement of several lines ends with a blank one, so that its own list is told from the note's."""
+def line(statement: Statement, *, follows: bool = False) -> str:
+    """A statement of several lines ends with a blank one, so that its own list is told from the note's.
+
+    One that `follows` another of its passage stands beneath it, without repeating their heading.
+    """
     text, times = statement.lead.text, len(statement.findings)
+    text = text.partition(": ")[2] if follows else text
     bullet = "- Left open: " if statement.lead.kind == "open" else "" if text.startswith("- ") else "- "
     gap = "\n" if "\n" in text else ""
-    return bullet + text + (f"{gap or ' '}(said {times} times)" if times > 1 else "") + gap
+    return "  " * follows + bullet + text + (f"{gap or ' '}(said {times} times)" if times > 1 else "") + gap
 
 
 def body_of(cluster: Cluster, shown: Sequence[Statement]) -> str:
     """`shown` are best first. Parts of one passage follow the best of them, in the order they were said."""
     places: dict[tuple[str, ...], int] = {}
     for statement in shown:
-        places.setdefault(_passage(statement), len(places))
+        places.setdefault(passage(statement), len(places))
     chosen = {statement.lead.id for statement in shown}
     said = (one for one in cluster.statements if one.lead.id in chosen)
-    lines = [line(one) for one in sorted(said, key=lambda one: places[_passage(one)])]
+    parts = groupby(sorted(said, key=lambda one: places[passage(one)]), passage)
+    lines = [line(one, follows=no > 0) for _, part in parts for no, one in enumerate(part)]
     return "\n".join(lines).removesuffix("\n")
 
 
@@ -98,7 +106,8 @@ def _list_subject(cluster: Cluster, ranked: Sequence[Statement]) -> str:
     )
 
 
-def _passage(statement: Statement) -> tuple[str, ...]:
+def passage(statement: Statement) -> tuple[str, ...]:
     """Its turn, and the heading that it was quoted under."""
-    heading, colon, _ = statement.lead.text[:100].partition(": ")
-    return (*statement.lead.turn_ids[:1], heading) if colon else (statement.lead.id,)
+    heading, _, rest = statement.lead.text.partition(": ")
+    is_heading = rest and _HEADING.fullmatch(heading) and not is_standing(statement.lead)
+    return (*statement.lead.turn_ids[:1], heading) if is_heading else (statement.lead.id,)

@@ -11,7 +11,7 @@ from collections.abc import Iterator, Sequence
 from tesserae_core.distill import tuning
 from tesserae_core.words import terms
 
-_CODE = re.compile(r"```[^\n`]*\n(.*?)```|`+([^`]+)`+", re.DOTALL)
+_CODE = re.compile(r"```[^\n`]*\n(.*?)```|`+([^`]+)`+[-/]?", re.DOTALL)
 _NUMBERING = re.compile(r"(?m)^[ \t]*\d{1,2}[.)] ")
 _EXACT = re.compile(r"\d|[_/\\=@$~|<>&]|^--?\w|\w(?:\.|::)\w|^\.\w|[a-z][A-Z]|\w\(|^[A-Z]{2,}$")
 _MEASURE = re.compile(r"(?<![\w.])(\d+(?:\.\d+)?)[ -]?([A-Za-z]+|%)")
@@ -53,28 +53,31 @@ def objection(title: str, body: str, cited: Sequence[str]) -> str | None:
     if len(body) > tuning.BODY_CHARS or len(title) > 2 * tuning.TITLE_CHARS:
         return "it is too long"
     text = f"{title}.\n{_NUMBERING.sub('', body)}"
-    source = "\n".join(_flat(one) for one in cited)
-    if invented := next(_invented(text, source), None):
-        return f'"{invented[:80]}" is not in what it cites'
+    # A code span's edge is a word's edge too, as in "`slog`-style".
+    source = "\n".join(_flat(form) for one in cited for form in (one, one.replace("`", " ")))
     used, known = set(terms(text)), set(terms(source))
+    if invented := next(_invented(text, source, known), None):
+        return f'"{invented[:80]}" is not in what it cites'
     if not used or len(used & known) < tuning.GROUNDED_SHARE * len(used):
         return "too little of it comes from what it cites"
     return None
 
 
-def _invented(text: str, source: str) -> Iterator[str]:
+def _invented(text: str, source: str, known: set[str]) -> Iterator[str]:
     for block, span in _CODE.findall(text):
         yield from (code for code in map(_flat, [*block.splitlines(), span]) if not _occurs(code, source))
     prose = _CODE.sub(" ; ", text).replace("`", "")
-    yield from (word for word in _exact_words(prose) if not _occurs(word, source))
     lower = source.lower()
+    for word in _exact_words(prose):
+        if not (_occurs(word.lower(), lower) if word.isalpha() and word.isupper() else _occurs(word, source)):
+            yield word
     words = re.findall(r"[\w-]+|[^\w\s]|\n", prose.lower())
     for before, word, after in zip(["", *words], words, [*words[1:], ""], strict=False):
         if word in _NUMBERS and not (_occurs(word, lower) or _occurs(_NUMBERS[word], lower)):
             yield word
         elif word in _PROGRAMS or (before in _RUNNING and word in ("make", "go", "just")):
             # "git push" is a command; in "git hangs", the next word need only occur somewhere.
-            is_command = before in _RUNNING or not set(terms(after)) <= set(terms(source))
+            is_command = before in _RUNNING or not known.issuperset(terms(after))
             phrase = f"{word} {after}" if terms(after) and is_command else word
             if not _occurs(phrase, lower):
                 yield phrase

@@ -45,6 +45,19 @@ class _Offer(Struct, gc=False):
     """It brings the topic's note into the file."""
     apart: bool = False
     """Its statement stands in the file as a finding."""
+    needs: Statement | None = None
+    costs: Sequence[int] = ()
+    """Of each statement, where the last of them may be left out."""
+
+    def within(self, room: int) -> "_Offer":
+        """Cut down to the room, as long as it stays mostly text."""
+        cost, count = self.cost, len(self.costs)
+        while cost > room and count:
+            count -= 1
+            cost -= self.costs[count]
+        if 2 * sum(self.costs[:count]) < cost:
+            return self
+        return _Offer(self.density, cost, self.topic, self.statements[:count], opens=True)
 
 
 class Packer:
@@ -63,8 +76,11 @@ class Packer:
     def pack(self, room: int) -> Packed:
         quoted: dict[int, list[Statement]] = {}
         apart: dict[int, list[Statement]] = {}
-        for offer in self._offered:
-            if offer.cost <= room and (offer.opens or offer.apart or offer.topic in quoted):
+        for whole in self._offered:
+            offer = whole if whole.cost <= room else whole.within(room)
+            if offer.cost > room or (offer.needs and offer.needs not in quoted.get(offer.topic, ())):
+                continue
+            if offer.opens or offer.apart or offer.topic in quoted:
                 room -= offer.cost
                 (apart if offer.apart else quoted).setdefault(offer.topic, []).extend(offer.statements)
         notes, demoted = [], []
@@ -74,8 +90,8 @@ class Packer:
             demoted += left
             if no in quoted:
                 notes.append(Entry(*self._note(topic, quoted[no], left)))
-        whole = best_first(one for no in sorted(apart) for one in apart[no])
-        kept = [Entry(self.mint.kept(one.lead), Members(refs(one.findings))) for one in whole]
+        alone = best_first(one for no in sorted(apart) for one in apart[no])
+        kept = [Entry(self.mint.kept(one.lead), Members(refs(one.findings))) for one in alone]
         return Packed(notes + kept, demoted)
 
     def _with_headline(self, offers: list[_Offer]) -> list[_Offer]:
@@ -119,11 +135,7 @@ class Packer:
                 yield self._apart(no, one, tuning.COVERED_WORTH)
 
     def _quote_offers(self, no: int, topic: Topic) -> Iterator[_Offer]:
-        lines = [
-            _Offer(_density(one), length_of(extractive.line(one)) + 2, no, [one])
-            for one in topic.cluster.statements
-        ]
-        lines.sort(key=lambda offer: -offer.density)
+        lines = list(_lines(no, topic.cluster))
         overhead = size_of(self._note(topic, [], [])[0])
         if topic.cluster.pool == "standing":
             yield _Offer(inf, overhead + lines[-1].cost, no, lines[-1].statements, opens=True)
@@ -136,7 +148,8 @@ class Packer:
             cost += lines[opening].cost
             opening += 1
         first = [offer.statements[0] for offer in lines[:opening]]
-        yield _Offer(value / (cost + dread), cost + overhead, no, first, opens=True)
+        costs = [offer.cost for offer in lines[:opening]]
+        yield _Offer(value / (cost + dread), cost + overhead, no, first, opens=True, costs=costs)
         yield from lines[opening:]
 
     def _apart(self, no: int, statement: Statement, factor: float) -> _Offer:
@@ -165,6 +178,16 @@ class Packer:
         quality: Quality = "fallback" if topic.fallback else "structural"
         body = extractive.body_of(cluster, best_first(shown))
         return self.mint.note(extractive.kind_of(cluster), topic.title, body, lists, first, quality), lists
+
+
+def _lines(no: int, cluster: Cluster) -> Iterator[_Offer]:
+    """Best first. The best of a passage pays for its heading, and the others come only with it."""
+    leaders: dict[tuple[str, ...], Statement] = {}
+    for one in sorted(cluster.statements, key=lambda one: -_density(one)):
+        leader = leaders.setdefault(extractive.passage(one), one)
+        follows = leader is not one
+        cost = length_of(extractive.line(one, follows=follows)) + 4
+        yield _Offer(_density(one), cost, no, [one], needs=leader if follows else None)
 
 
 def _cited(topic: Topic) -> list[Statement]:

@@ -65,8 +65,13 @@ def share(pools: Sequence[list[Entry]], room: int) -> tuple[list[Entry], list[En
         if isinstance(entry.node, Note)
         for ref in entry.lists.members
     }
-    carried = [entry for entry in carried if entry.text not in quoting.get(entry.node.id, "")]
+    carried = [entry for entry in carried if _gist(entry) not in quoting.get(entry.node.id, "")]
     return sorted(carried, key=lambda entry: not entry.lists.standing), left
+
+
+def _gist(entry: Entry) -> str:
+    """A note may quote a finding without its heading."""
+    return entry.text.partition(": ")[2] or entry.text
 
 
 def _merit(entry: Entry) -> tuple[bool, bool, int, int]:

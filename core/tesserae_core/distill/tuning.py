@@ -50,7 +50,7 @@ REFS_SHOWN = 3
 TITLE_CHARS = 100
 TITLES_TRIED = 12
 SHORT_NOTE_CHARS = 1_000
-INDEX_CHARS = 1_500
+INDEX_CHARS = 1_000
 """The least room for the index's lines, once anything is left out."""
 INDEX_TITLE_CHARS = 60
 ACTIVITY_SESSIONS = 10
