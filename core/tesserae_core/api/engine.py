@@ -61,6 +61,7 @@ class Engine(Section):
         from tesserae_core.engine import refresh
 
         refresh.update(self.store, also_cwd, report)
+        refresh.embed(self.store, report)
         return refresh.totals(self.store)
 
     def status(self) -> State:

@@ -33,9 +33,7 @@ class _Worker(Section):
             return Done(outcome=run_cycle(self.store, order.trigger, order.pressure, _tell))
         if os.name == "posix":
             os.nice(10)
-        from tesserae_core.api.reading import Reading
-
-        Reading(self.store).update_vectors(_tell)
+        refresh.embed(self.store, _tell)
         return Done()
 
 

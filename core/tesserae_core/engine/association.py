@@ -9,6 +9,7 @@ from msgspec import Struct
 
 from tesserae_core.compile.opening import open_index
 from tesserae_core.distill.files import read_distilled, read_members
+from tesserae_core.distill.model import Note
 from tesserae_core.engine import tuning
 from tesserae_core.events import Progress, Report, ignore
 from tesserae_core.ids import number
@@ -88,17 +89,26 @@ def associate(store: Store, embedder: Embedder | None, report: Report = ignore) 
         return result
 
 
-def _notes(store: Store, model: str) -> Iterator[_Note]:
-    """Each agent's own topics. A manager's copies, and notes about a file, would only link to themselves."""
+def own_notes(store: Store) -> dict[str, list[Note]]:
+    """What each agent itself learned: no manager's copies, and no notes about a file or about other notes."""
     with open_index(store) as index:
         keys = index.chart(store).keys
-    for key in keys:
-        file, members = read_distilled(store, key), read_members(store, key)
-        for note in file.notes if file else []:
-            if note.agent == key and note.is_knowledge and note.kind != "arbitration":
-                refs = members[note.id].members if note.id in members else note.member_refs
-                text = f"{note.title}\n{note.body}"[: tuning.NOTE_CHARS]
-                yield _Note(note.id, key, text, number(model, text), [ref.node_id for ref in refs])
+    return {
+        key: [
+            one for one in file.notes if one.agent == key and one.is_knowledge and one.kind != "arbitration"
+        ]
+        for key in keys
+        if (file := read_distilled(store, key))
+    }
+
+
+def _notes(store: Store, model: str) -> Iterator[_Note]:
+    for key, notes in own_notes(store).items():
+        members = read_members(store, key)
+        for note in notes:
+            refs = members[note.id].members if note.id in members else note.member_refs
+            text = f"{note.title}\n{note.body}"[: tuning.NOTE_CHARS]
+            yield _Note(note.id, key, text, number(model, text), [ref.node_id for ref in refs])
 
 
 def _heirs(db: sqlite3.Connection, notes: Mapping[str, _Note]) -> dict[str, str]:

@@ -1,6 +1,7 @@
 """One sleep cycle: compress, fade, associate."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from typing import Literal
 
 from tesserae_core.distill import automatic
@@ -54,13 +55,15 @@ def describe(error: Exception) -> str:
 
 
 def _compress(store: Store, outcome: Outcome, pressure: float, report: Report) -> Ending:
+    before = _note_ids(store)
     if outcome.trigger == "asked":
         result = _distill_changed(store, report)
     else:
         result = automatic.distill_under_pressure(store, report, pressure)
-    for total in ("added", "folded", "absorbed", "demoted", "promoted"):
+    for total in ("folded", "absorbed", "demoted", "promoted"):
         setattr(outcome, total, sum(getattr(agent, total) for agent in result.agents))
     outcome.agents = sum(agent.status == "written" for agent in result.agents)
+    outcome.added = len(_note_ids(store) - before) if outcome.agents else 0
     outcome.llm_calls = result.llm_calls
     if failed := [f"{agent.key}: {agent.error}" for agent in result.agents if agent.status == "failed"]:
         return "failed", "; ".join(failed)
@@ -68,6 +71,15 @@ def _compress(store: Store, outcome: Outcome, pressure: float, report: Report) -
         return "done", "no agent has enough that is new"
     calls = f", {count(result.llm_calls, 'LLM call')}" if result.llm_calls else ""
     return "done", f"{count(outcome.agents, 'agent')} distilled, {count(outcome.added, 'new note')}{calls}"
+
+
+def _note_ids(store: Store) -> set[str]:
+    """A note counts once, however many managers carry it. A file that cannot be read fails further on."""
+    from tesserae_core.engine.association import own_notes
+
+    with suppress(TesseraeError):
+        return {note.id for notes in own_notes(store).values() for note in notes}
+    return set()
 
 
 def _distill_changed(store: Store, report: Report) -> Result:

@@ -52,6 +52,7 @@ class Keeper:
         self._job: Job | None = None
         self._embedding: Job | None = None
         self._settings: object = None
+        self._totals: str | None = None
         self._graph = _stamp(store.graph)
         self.look(now)
         self._watches = (
@@ -179,7 +180,9 @@ class Keeper:
         if done.changed:
             self._graph = _stamp(self._store.graph)
             self._recompiled(now)
-            self._log.append(Notice(f"Recompiled: {done.changed}."))
+            if self._totals != done.changed:  # most turns add no finding, and are not worth a line
+                self._totals = done.changed
+                self._log.append(Notice(f"Recompiled: {done.changed}."))
 
     def _recompiled(self, now: float) -> None:
         self.moments.activity = now

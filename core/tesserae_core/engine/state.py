@@ -19,6 +19,7 @@ class Outcome(Struct):
     agents: int = 0
     """How many distilled files changed."""
     added: int = 0
+    """Notes that are new, or whose cluster grew."""
     folded: int = 0
     absorbed: int = 0
     demoted: int = 0
