@@ -69,6 +69,11 @@ def test_a_short_report_is_a_conclusion_and_its_task_is_not():
     assert run.said(subagent=True) == [("conclusion", "Tax is computed in billing/tax.py.")]
 
 
+def test_a_report_in_json_gives_its_sentences():
+    report = f'[\n  {{\n    "line": 7,\n    "summary": "{CAUSE}"\n  }}\n]'
+    assert Run().say("report", report).said(subagent=True) == [("cause", CAUSE)]
+
+
 def test_a_plan_counts_only_once_approved():
     plan = "Keep sessions in signed cookies rather than in Redis, so that no server holds state."
     assert Run().say("plan", plan).outcome("result").said() == [("decision", plan)]

@@ -9,6 +9,7 @@ Form = Literal["heading", "paragraph", "item", "row", "code"]
 
 _BULLET = r"(?:[-*+•]|\d{1,2}[.)]) +(?:\[[ xX]\] +)?"
 _NUMBERING = r"(?:(?:Step|Task|Issue|Finding|Phase|Part) )?#?\d{1,2}(?:[.):]|\.\d+\.?) +"
+_JSON_LINE = r'[][{},]+|"\w+": (?:"(.{60,})",?|.*)'
 _DRAWING = "│├└┌┐┘─┬┴┼╭╰║╔╚▼↓>"
 _BOLD_HEADING = 7
 
@@ -47,6 +48,10 @@ def blocks(text: str) -> list[Block]:
             found.append(Block("code", position, position))
         elif first == "#" and (title := body.lstrip("#")).startswith(" "):
             found.append(Block("heading", end - len(title) + 1, end, len(body) - len(title)))
+        elif first in '"[]{}' and (field := re.compile(_JSON_LINE).fullmatch(body)):
+            # Some reviewers answer in JSON, whose longer strings are the prose.
+            if field[1]:
+                found.append(Block("paragraph", start + field.start(1), start + field.end(1)))
         elif first == "|":
             found.append(Block("row", start, end))
         elif mark := bullet(body):

@@ -93,11 +93,12 @@ def purpose_of(step: Step) -> str:
         program in _INTERPRETERS and (not arguments or arguments[0] in ("-c", "-e", "-"))
     ):
         return ""
-    for word in plain_words(" ".join([program, *arguments[:3]]).replace("_", " ")):
+    launches = program in _RUNNERS or program in _INTERPRETERS
+    for word in plain_words(" ".join([program, *arguments[: 3 if launches else 1]]).replace("_", " ")):
         if word in _PURPOSES and program not in ("curl", "wget"):
             return _PURPOSES[word]
     script = step.words[-len(arguments) - 1].startswith(("./", "bin/", "scripts/"))
-    return "Run" if script or program in _RUNNERS or program in _INTERPRETERS else ""
+    return "Run" if script or launches else ""
 
 
 def _as_typed(call: Call, useful: list[Step]) -> str:

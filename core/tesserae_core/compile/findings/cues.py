@@ -43,8 +43,9 @@ _PHRASES = {
         remaining items, checklist, commit message, this session, overall, verified, ran, updated, renamed,
         i added, i updated, are running, looks done, what changed, changes made, this pass, tracker,
         coverage now, author, is clean, landed, what i tested, i then, weve, added regression,
-        regression coverage, added direct, still failing, plan mode, you can see, implemented,
-        not verified""",
+        regression coverage, added direct, still failing, plan mode, you can see, implemented, not verified,
+        has been updated, have been updated, have been, now includes, looks accurate, pushed the, added the,
+        adds coverage, direct coverage""",
     PRAISE: """excellent, great, good, nice, solid, well, clean, cleanly, comprehensive, properly,
         correctly, proper, appropriate, approve, approved, lgtm, strengths, benefits, positive, perfect,
         best practices, no issues, none, low, maintainability, readability, production ready, improved,
@@ -52,7 +53,7 @@ _PHRASES = {
         no actionable, no findings, no concerns, maintains, demonstrates, improvement, improvements, better,
         compliant, negligible, readable, respected, reasonable, achieves, sound, is correct, are correct,
         consistent with, follows existing, not blocking, isnt blocking, minor observation,
-        minor observations""",
+        minor observations, is fine, are fine, isnt wrong, fully functional, optimized, efficient""",
     CHAT: """would you, want me, should i, shall i, let me know, if you want, if youd like, do you want,
         say the word, happy to, feel free, youre right, absolutely, sorry, apologies, thanks, thank you,
         good question, good catch, your call, i see, i understand, understood, i agree, got it, noted,
@@ -61,11 +62,12 @@ _PHRASES = {
         i then, i traced, i implemented, i made""",
     POINTS: """above, below, these are, this way, as follows, the following, both functions, option,
         the former, the latter, the plan, the report, the comment, mentioned, specification, deviation,
-        the memo, the spec, the diff, this diff""",
+        the memo, the spec, the diff, this diff, plan used, plan omitted, see code""",
     BOOKKEEPING: """checklist, alignment, compliance, requirements, metrics, verification, what i,
         what changed, what looks, tests added, test results, test coverage, test plan, files changed,
         files modified, files to, no dead, no issues, scope, statistics, distribution, breakdown,
-        key functions, directory structure, strengths, benefits, done well, works well, good, positive""",
+        key functions, directory structure, strengths, benefits, done well, works well, good, positive,
+        self review, commits, phases, references, status""",
     ENGLISH: """the, is, are, to, and, of, with, that, this, it, for, was, from, by, not, when, if, added,
         you, we, then, should, can, please, just, now""",
     CHORE: """files modified, files to modify, files changed, key files, critical files, files reviewed,
@@ -109,7 +111,7 @@ def cues_in(text: str, words: list[str]) -> int:
             for phrase, cue in longer[word]:
                 if phrase in line:
                     found |= cue
-    if "TODO" in text:
+    if "TODO:" in text or "TODOs" in text:
         found |= OPEN
     if not found & ENGLISH and not text.isascii():
         found |= sum(cue for cue, parts in _PARTS.items() if any(part in text for part in parts))

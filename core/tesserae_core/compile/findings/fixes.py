@@ -77,7 +77,7 @@ def _fix(failure: Call, success: Call, turns: Sequence[Turn], between: list[Call
             sources.append(turn.id)
             weight += tuning.FIX_EXPLAINED
             break
-    if (not error and len(lines) == 1 and worked == failed) or (edited and re.search(_SLIP, error)):
+    if (not error and len(lines) == 1 and worked == failed) or re.search(_SLIP, error):
         return None
     title = shorten(f"{one_line(failed, 32)} failed: {error}")
     text = "\n".join([*lines, remedy])

@@ -9,7 +9,17 @@ _LOOKING = wordlist("""
     checking running looking reading opening inspecting verifying rerunning committing waiting
     stopping confirming editing doing""")
 _INTENTIONS = (
-    *("let me ", "let's ", "i'll ", "i will ", "i'm going to ", "i need to ", "i now have ", "now i have "),
+    *(
+        "let me ",
+        "let's ",
+        "i'll ",
+        "i will ",
+        "i'm going to ",
+        "i need to ",
+        "i now have ",
+        "now i have ",
+        "now i'm ",
+    ),
     *("would you like", "want me to", "if you want", "if you'd like", "say the word", "here's a summary"),
     *(f"i'm {verb} " for verb in sorted(_LOOKING)),
     *("je vais ", "laisse-moi", "laissez-moi", "voy a ", "déjame", "ich werde ", "lass mich", "vou "),
@@ -46,6 +56,17 @@ _OPENINGS = (
         "verification:",
         "all done",
         "all set",
+        "i mean ",
+        "opened it",
+        "opened the pr",
+        "opened pr",
+        "pushed ",
+        "i've pushed",
+        "i pushed",
+        "committed ",
+        "created the pr",
+        "i now understand",
+        "interesting",
         "based on my ",
         "based on the ",
         "this is a read-only",
@@ -57,7 +78,26 @@ _PROGRESS = wordlist("""
     checking running looking reading starting creating updating adding committing pushing
     waiting verifying writing launching dispatching spawning inspecting fixing applying trying
     moving""")
-_ASSENT = r"(?:You['’]re (?:absolutely )?right|Good (?:catch|point|question)|Agreed|Got it)(?: [-—–]|[,:]) "
+_NEWS = (
+    " is clean",
+    " is clear",
+    " are clean",
+    "found the issue.",
+    "see the issue.",
+    " is passing",
+    "ship it",
+    " plan mode",
+    " is green",
+    "tests pass",
+    "checks pass",
+    " now passing",
+    " all committed",
+    " still failing",
+    "'ve fixed all",
+)
+_ASSENT = (
+    r"(?:You['’]re (?:absolutely )?right|Good (?:catch|point|question|call)|Agreed|Got it)(?: [-—–]|[,:]) "
+)
 _CLAUSE_BREAKS = (" — ", ", so ", "; ", ": ", " - ")
 
 
@@ -82,6 +122,8 @@ def substance(sentence: str, *, working: bool) -> int:
         explains = " because " in lower or (not working and lower.startswith("now ") and ":" not in lower)
         return len(sentence) if explains else 0
     if working and lower.partition(" ")[0] in _PROGRESS and " because " not in lower:
+        return 0
+    if len(lower) < tuning.NEWS_CHARS and any(news in lower for news in _NEWS) and " because " not in lower:
         return 0
     exclaims = len(sentence) < tuning.SHORTEST and (sentence.endswith("!") or lower.count(" ") < 2)
     return 0 if exclaims and sentence.endswith((".", "!")) and sentence[0].isalpha() else len(sentence)

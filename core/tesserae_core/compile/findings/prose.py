@@ -31,6 +31,7 @@ _BASE = {
     Setting.COMMIT: 0.32,
     Setting.RECAP: 0.06,
 }
+_BETWEEN_CALLS = (Setting.WORKING, Setting.REACTION)
 _TELLING = cues.CAUSE | cues.REASON | cues.CHOICE | cues.FAULT | cues.FIX | cues.OPEN
 
 
@@ -38,8 +39,7 @@ def prose_findings(
     turn_id: str, text: str, setting: Setting, *, title: str = "", offset: int = 0
 ) -> list[Excerpt]:
     """The best statements of one message, in order. `offset` is where the text starts in its turn."""
-    working = setting in (Setting.WORKING, Setting.REACTION)
-    said = statements(text[: tuning.MESSAGE_CHARS], title=title, working=working)
+    said = statements(text[: tuning.MESSAGE_CHARS], title=title, working=setting in _BETWEEN_CALLS)
     rated = []
     for place, statement in enumerate(said):
         body = "\n".join(statement.parts)
@@ -72,43 +72,66 @@ def _weigh(statement: Statement, body: str, place: int, setting: Setting) -> tup
     above = _heading_cues(statement.section) | _heading_cues(statement.topic)
     # A character of Korean, Japanese or Chinese says as much as its three bytes of English.
     size = len(body.encode(errors="replace"))
-    least = tuning.SHORTEST * (2 if statement.rank and not found & _TELLING else 1)
-    if size < (tuning.SHORTEST_VERDICT if found & (cues.CAUSE | cues.CHOICE) and not place else least):
+    code = "`" in body or "_" in body or "()" in body
+    if size < _least_size(found, code=code, opens=not place):
         return 0.0, found
     weight = _BASE[setting] + _cue_worth(found) + tuning.HEADING_SHARE * _cue_worth(above & ~cues.LIMIT)
     weight += tuning.LENGTH * (min(size, tuning.FULL_SIZE) / tuning.FULL_SIZE - 0.5)
-    if "`" in body or "_" in body or "()" in body:
-        weight += tuning.NAMES_CODE
-    elif place and not statement.topic:
-        weight -= tuning.ADRIFT
-    if (
-        len(statement.parts) > 1
-        and statement.rank
-        and max(map(len, statement.parts)) < tuning.SELF_SUFFICIENT
-    ):
-        weight -= tuning.SCRAPS
-    weight += tuning.EMPHASIS * ("**" in body)
+    weight += tuning.NAMES_CODE * code + tuning.EMPHASIS * ("**" in body)
     weight += tuning.OPENS_MESSAGE / (1 + place) + tuning.OPENS_SECTION / (1 + statement.rank)
-    weight -= tuning.LEANS * statement.leans * (0.5 if statement.topic else 1)
-    weight -= tuning.DANGLES * body.endswith(":")
-    weight -= tuning.PER_FRAGMENT * max(0, len(statement.parts) - 2)
+    weight -= tuning.ADRIFT * bool(place and not code and not statement.topic)
+    weight -= _dependence(statement) + _dullness(statement, body, found)
+    if setting in _BETWEEN_CALLS and size < tuning.SELF_SUFFICIENT and not found & (cues.CAUSE | cues.CHOICE):
+        weight -= tuning.IN_PASSING * (" because " not in body)
     if not found & cues.ENGLISH:
         # Either a fragment, or a language whose cues are less well known.
-        foreign = size - len(body) > 4 + 2 * sum(map(body.count, "—→’“”")) or (
-            len(words) >= 12 and len(statement.parts) == 1 and "`" not in body[:1]
-        )
-        weight += tuning.FOREIGN if foreign else -tuning.FOREIGN
-    if "✅" in body or "✓" in body:
-        weight += tuning.CUE_WORTH[cues.STATUS]
-    if above & (cues.PRAISE | cues.BOOKKEEPING) and not above & _TELLING:
-        weight -= tuning.DULL_SECTION
-    if found & (cues.SELF | cues.STATUS) and not found & (cues.CAUSE | cues.CHOICE | cues.FAULT):
-        weight -= tuning.OWN_DOINGS
-    if found & cues.PRAISE and not found & (cues.CAUSE | cues.FAULT | cues.CHOICE):
-        weight -= tuning.UNTELLING
-    if not found & _TELLING:
-        weight -= tuning.UNTELLING
+        accented = size - len(body) > 4 + 2 * sum(map(body.count, "—→’“”"))
+        flowing = len(words) >= 12 and len(statement.parts) == 1 and not body.startswith("`")
+        weight += tuning.FOREIGN if accented or flowing else -tuning.FOREIGN
     return weight, found | (above & (cues.CAUSE | cues.CHOICE | cues.OPEN))
+
+
+def _least_size(found: int, *, code: bool, opens: bool) -> int:
+    verdict = found & (cues.CAUSE | cues.CHOICE)
+    if opens:
+        return tuning.SHORTEST_VERDICT if verdict else tuning.SHORTEST
+    return tuning.SHORTEST if verdict or (code and found & _TELLING) else 2 * tuning.SHORTEST
+
+
+def _dependence(statement: Statement) -> float:
+    """What a statement loses for needing what stood round it."""
+    parts = statement.parts
+    scraps = len(parts) > 1 and statement.rank > 0 and max(map(len, parts)) < tuning.SELF_SUFFICIENT
+    return (
+        tuning.LEANS * statement.leans * (0.5 if statement.topic else 1)
+        + tuning.DANGLES
+        * parts[-1].endswith((":", "："))
+        * (1 if len(parts[-1]) > tuning.SELF_SUFFICIENT else 3)
+        + tuning.PER_FRAGMENT * max(0, len(parts) - 2)
+        + tuning.SCRAPS * scraps
+    )
+
+
+def _dullness(statement: Statement, body: str, found: int) -> float:
+    """What a statement loses for being praise, a log of work done, or a tour of the code."""
+    finds = found & (cues.CAUSE | cues.CHOICE | cues.FAULT)
+    loss = tuning.UNTELLING * (not found & _TELLING)
+    if "✅" in body or "✓" in body:
+        loss -= tuning.CUE_WORTH[cues.STATUS]
+    if _is_dull(statement.section) or _is_dull(statement.topic):
+        loss += tuning.DULL_SECTION
+    if not finds:
+        loss += tuning.OWN_DOINGS * bool(found & (cues.SELF | cues.STATUS))
+        loss += tuning.UNTELLING * bool(found & cues.PRAISE)
+        loss += tuning.BY_LINE_NUMBER * ("(line" in statement.topic or "(line" in body)
+    return loss
+
+
+def _is_dull(heading: str) -> bool:
+    found = _heading_cues(heading)
+    return heading.startswith("No ") or bool(
+        found & (cues.PRAISE | cues.BOOKKEEPING) and not found & _TELLING
+    )
 
 
 def _is_listing(body: str) -> bool:

@@ -37,7 +37,8 @@ def user_findings(turn: Turn) -> list[Excerpt]:
                 continue
             kind, weight = verdict
             title = title_of(text[start:end])
-            if number and _leans(text[start:end]) and end - spans[number - 1][0] <= tuning.STATEMENT_CHARS:
+            leans = _leans(text[start:end]) or (kind != "rule" and " it " in text[start:end][:40])
+            if number and leans and end - spans[number - 1][0] <= tuning.STATEMENT_CHARS:
                 start = spans[number - 1][0]
                 if found and found[-1].end > start:
                     start, weight = found[-1].start, max(weight, found.pop().weight)

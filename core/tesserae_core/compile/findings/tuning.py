@@ -11,13 +11,15 @@ SELF_SUFFICIENT = 100
 STATEMENT_CHARS = 480
 LONGEST = 850
 """A longer sentence is pasted data. With its topic, a finding stays under 1,000."""
+NEWS_CHARS = 100
+"""A sentence this short that tells how the tests or the branch stand says nothing else."""
 TOPIC_CHARS = 90
 TITLE_CHARS = 79
 SNIPPET_CHARS = 140
 MESSAGE_CHARS = 60_000
 """No one writes more by hand, and no model in one reply; the rest is left to search."""
 
-KEPT_FROM = 0.36
+KEPT_FROM = 0.34
 FREE_CHARS = 300
 KEPT_SHARE = 0.4
 """A message gives its best statements until they pass `FREE_CHARS` and this share of its length."""
@@ -57,6 +59,9 @@ FOREIGN = 0.07
 UNTELLING = 0.04
 DULL_SECTION = 0.15
 OWN_DOINGS = 0.08
+IN_PASSING = 0.08
+"""For a short remark between tool calls that gives no cause or choice."""
+BY_LINE_NUMBER = 0.05
 
 TYPED_CHARS = 2_500
 """A longer message from the user is mostly pasted."""
