@@ -7,6 +7,7 @@ from tesserae_core.recall.items import Item
 from tesserae_core.words import clip, terms
 
 _GAP = "\n…\n"
+_CUT_REACH = 80
 
 
 def around(item: Item, passages: Sequence[Item], scores: Mapping[int, float]) -> tuple[str, int, int]:
@@ -17,22 +18,25 @@ def around(item: Item, passages: Sequence[Item], scores: Mapping[int, float]) ->
     run = _unbroken(item, passages)
     text, offset = "".join(one.text for one in run), run[0].start if run else 0
     start, end = item.start - offset, item.end - offset
-    quoted = text[start:end] if start >= 0 else ""
-    if end - start > HIT_CHARS or not quoted or quoted.split() != item.text.split():
+    room = HIT_CHARS - len(item.text) - 2
+    if room <= 0 or start < 0 or end > len(text):
         return clip(item.text.strip(), HIT_CHARS), item.start, item.end
-    room = HIT_CHARS - (end - start)
     earlier = sum(scores.get(one.no, 0.0) for one in run if one.overlaps(item.start - room, item.start))
     later = sum(scores.get(one.no, 0.0) for one in run if one.overlaps(item.end, item.end + room))
     share = (earlier + 0.2) / (earlier + later + 0.6)
-    low = max(0, min(start - int(room * share), len(text) - HIT_CHARS))
-    high = min(len(text), low + HIT_CHARS)
+    low = max(0, start - max(int(room * share), room - (len(text) - end)))
+    high = min(len(text), end + room - (start - low))
     if low:
-        low = next(
-            (cut + 1 for mark in "\n " if (cut := text.find(mark, low, min(start, low + 80))) >= 0), start
-        )
+        cuts = (text.find(mark, low, min(start, low + _CUT_REACH)) for mark in "\n ")
+        low = next((cut + 1 for cut in cuts if cut >= 0), start)
     if high < len(text):
-        high = next((cut for mark in "\n " if (cut := text.rfind(mark, max(end, high - 80), high)) >= 0), end)
-    return text[low:high].strip(), low + offset, high + offset
+        cuts = (text.rfind(mark, max(end, high - _CUT_REACH), high) for mark in "\n ")
+        high = next((cut for cut in cuts if cut >= 0), end)
+    if item.text in text[low:high]:
+        return text[low:high].strip(), low + offset, high + offset
+    # A finding may add to its span, such as the heading above it or the failure that it mends.
+    parts = text[low:start].strip(), item.text, text[end:high].strip()
+    return "\n".join(filter(None, parts)), low + offset, high + offset
 
 
 def best_lines(text: str, weights: Mapping[str, float], limit: int = HIT_CHARS) -> str:

@@ -18,13 +18,20 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
 
 _MOST_SCORED = 600
+_UNRELATED = (
+    "Glaciers carve wide valleys.",
+    "The oboe tunes the orchestra.",
+    "Saffron is picked by hand at dawn.",
+    "A bishop moves along diagonals.",
+)
+"""Models differ in how alike they find any two texts, so cosines are measured from these."""
 
 
 class Closeness(Struct):
     scaled: dict[int, float]
     """By item number, closest first: from 1 for the closest down to 0 for the usual."""
     best: float
-    """The cosine of the closest."""
+    """How close the closest is: 1 for the same, 0 for unrelated text."""
 
 
 class _Matrix(Struct):
@@ -54,6 +61,8 @@ class Meaning:
         if not matrices:
             return Closeness({}, 0.0)
         asked = self.embedder.embed([redact(text)])[0]
+        _, unrelated = VectorCache(self._store, self.embedder).cached(_UNRELATED)
+        floor = float(np.median(unrelated @ asked)) if unrelated.shape[1:] == asked.shape else 0.0
         all_numbers, all_cosines = [np.zeros(0, np.int64)], [np.zeros(0, np.float32)]
         for matrix in (one for one in matrices if one.vectors.shape[1] == len(asked)):
             if matrix.numbers[0] < 0:
@@ -63,9 +72,10 @@ class Meaning:
             all_numbers.append(matrix.numbers[seen])
             all_cosines.append(np.einsum("ij,j->i", matrix.vectors, asked)[matrix.rows[seen]])
         numbers, cosines = np.concatenate(all_numbers), np.concatenate(all_cosines)
+        cosines = (cosines - floor) / max(1 - floor, 0.01)
         if not len(numbers) or (best := float(cosines.max())) < tuning.MEANING_FLOOR:
             return Closeness({}, 0.0)
-        usual = min(float(cosines.mean()), tuning.MEANING_FLOOR - 0.05)
+        usual = min(float(cosines.mean()), best / 2)
         closest = np.argsort(-cosines, kind="stable")[:_MOST_SCORED]
         closest = closest[cosines[closest] > usual]
         scaled = (cosines[closest] - usual) / (best - usual)
@@ -119,12 +129,15 @@ def update_vectors(store: Store, embedder: Embedder | None, report: Report = ign
         return Embedded(None)
     with open_scope(store, View()) as scope:
         texts = list(dict.fromkeys(text for shelf in (True, False) for _, _, text in _texts(scope, shelf)))
+    if not texts and not vectors_path(store).exists():
+        return Embedded(embedder.name)
     cache = VectorCache(store, embedder)
-    pruned = cache.prune(texts)
-    before = cache.count()
-    if before < len(texts):
+    pruned = cache.prune([*_UNRELATED, *texts])
+    cache.embed(_UNRELATED)
+    added = len({*_UNRELATED, *texts}) - cache.count()
+    if added:
         cache.embed(texts, report)
-    return Embedded(embedder.name, cache.count() - before, pruned, cache.count())
+    return Embedded(embedder.name, added, pruned, len(texts))
 
 
 def _texts(scope: Scope, shelf: bool) -> list[tuple[int, str, str]]:

@@ -10,7 +10,7 @@ from msgspec import Struct
 from tesserae_core.recall import tuning
 from tesserae_core.recall.question import Question
 from tesserae_core.recall.scope import Scope
-from tesserae_core.recall.vocabulary import related
+from tesserae_core.recall.vocabulary import LIGHT, related
 
 _OCCURRENCES = "SELECT group_concat(doc) FROM occurrences WHERE term = ?"
 _MATCHES = "SELECT group_concat(rowid) FROM search WHERE search MATCH ?"
@@ -48,14 +48,19 @@ class Postings:
 
     def signals(self, question: Question) -> list[Signal]:
         """A term that occurs nowhere is among them too, with no places."""
-        exact = {term: self.term(term, 1 + log(count)) for term, count in question.terms.items()}
+        weights = {
+            term: (1 + log(count)) * (tuning.LIGHT if term in LIGHT else 1.0)
+            for term, count in question.terms.items()
+        }
+        exact = {term: self.term(term, weight) for term, weight in weights.items()}
         kept = sorted(exact, key=lambda term: -exact[term].weight * bool(exact[term].docs))[
             : tuning.TERMS_KEPT
         ]
         found = [exact[term] for term in kept]
         for term in kept:
             if group := related(term):
-                found.append(self._matching(" OR ".join(f'"{one}"' for one in group), group, tuning.RELATED))
+                pattern = " OR ".join(f'"{one}"' for one in group)
+                found.append(self._matching(pattern, group, tuning.RELATED * weights[term]))
                 exact[term].weight *= 1 - tuning.RELATED * bool(exact[term].docs)
             elif start := self._start_of_a_word(term, question, bool(exact[term].docs)):
                 found.append(self._matching(f'"{start}"*', [term], tuning.PREFIX))

@@ -14,6 +14,16 @@ from tesserae_core.words import terms
 _THE_USER = frozenset(terms("user maintainer owner"))
 _WISHES = frozenset(terms("want prefer ask say said tell told insist expect like"))
 
+_CUES = {
+    ("command", "runbook"): ("how do i", "how can i", "how do we", "how to", "command", "run"),
+    ("cause", "decision", "fix", "gotcha"): ("why", "cause", "caused", "causing", "reason"),
+    ("fix", "cause", "gotcha"): ("fail", "fails", "failing", "failed", "error", "fix", "fixed", "broken"),
+    ("rule", "memo", "decision", "user", "refusal", "answer"): (
+        *("should", "may i", "must", "allowed", "rule", "convention", "policy", "prefer", "always", "never"),
+    ),
+    ("open",): ("todo", "left", "remaining", "outstanding", "unfinished"),
+}
+
 
 class Question(Struct):
     text: str
@@ -27,6 +37,8 @@ class Question(Struct):
     periods: list[Period]
     names: set[str]
     """The capitalised words, any of which may be a speaker's."""
+    kinds: set[str]
+    """The kinds of finding or turn that its form calls for."""
     of_the_user: bool
     """Whether it asks what the user said or wants."""
 
@@ -51,5 +63,12 @@ def parse(text: str) -> Question:
         last,
         periods(words),
         {word for word in words if word.istitle()},
+        _kinds(f" {' '.join(words).lower()} "),
         not _THE_USER.isdisjoint(counts) and not _WISHES.isdisjoint(counts),
     )
+
+
+def _kinds(spaced: str) -> set[str]:
+    return {
+        kind for kinds, cues in _CUES.items() if any(f" {cue} " in spaced for cue in cues) for kind in kinds
+    }

@@ -155,9 +155,11 @@ def _meaning(no: int, setting: _Setting | None, closeness: Mapping[int, float]) 
 def _standing(item: Item, question: Question) -> float:
     weights = tuning.WEIGHTS
     if item.is_finding:
-        factor = weights["memo" if item.kind == "memo" else "finding"]
+        factor = weights["memo" if item.kind == "memo" else "finding"] * weights.get(item.speaker, 1.0)
     else:
         factor = weights.get(item.kind, 1.0)
+    if item.kind in question.kinds:
+        factor *= tuning.INTENT
     if item.pinned:
         factor *= tuning.PINNED
     if item.status != "live":

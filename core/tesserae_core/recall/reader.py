@@ -27,15 +27,14 @@ class Reader:
     def search(self, scope: Scope, text: str, *, only_distilled: bool = False) -> Search:
         question = parse(text)
         raw, distilled = scope.raw and not only_distilled, only_distilled or scope.mode != "project"
-        closeness: dict[int, float] = {}
-        cosine = 0.0
+        search = Search(scope, question, raw=raw, distilled=distilled)
         try:
             if question.terms and (meaning := self._current_meaning()):
-                found = meaning.closeness(scope, question.text, raw=raw, distilled=distilled)
-                closeness, cosine = found.scaled, found.best
+                found = meaning.closeness(scope, search.gist(), raw=raw, distilled=distilled)
+                search.closeness, search.cosine = found.scaled, found.best
         except TesseraeError as error:
             scope.warnings.append(f"Searched by words alone. {error}")
-        return Search(scope, question, closeness, cosine, raw=raw, distilled=distilled)
+        return search
 
     def found(self, scope: Scope, matches: list[Match], *, record: bool = True) -> Found:
         if record:

@@ -1,5 +1,6 @@
 """From ranked candidates to hits that each add something: a note, its finding and their passage are one."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping
 from heapq import heapify, heappop, heappush
 
@@ -27,24 +28,17 @@ class Match(Struct, gc=False):
 
 
 class Search:
-    """`closeness` is by item number, closest first, and `cosine` is the closest one's."""
-
-    def __init__(
-        self,
-        scope: Scope,
-        question: Question,
-        closeness: Mapping[int, float],
-        cosine: float,
-        *,
-        raw: bool,
-        distilled: bool,
-    ) -> None:
+    def __init__(self, scope: Scope, question: Question, *, raw: bool, distilled: bool) -> None:
         self.scope = scope
         self.question = question
-        self.cosine = cosine
-        self._closeness = closeness
+        self.closeness: Mapping[int, float] = {}
+        """By item number, closest first, where there are vectors."""
+        self.cosine = 0.0
+        """The closest vector's, above that of unrelated text."""
         self._distilled = distilled
-        self._signals = Postings(scope, raw=raw, distilled=distilled).signals(question)
+        postings = Postings(scope, raw=raw, distilled=distilled)
+        self._size = postings.size
+        self._signals = postings.signals(question)
         self.weights: dict[str, float] = {}
         for signal in self._signals:
             for term in () if signal.is_phrase else signal.terms:
@@ -65,6 +59,13 @@ class Search:
                     break
         return found
 
+    def gist(self) -> str:
+        """The question without the names that are all over this memory, which would swamp its vector."""
+        most = tuning.EVERYWHERE * max(self._size, tuning.CANDIDATES)
+        common = {one.terms[0] for one in self._signals if len(one.terms) == 1 and len(one.docs) > most}
+        words = self.question.text.split()
+        return " ".join(word for word in words if not (found := terms(word)) or not common.issuperset(found))
+
     def coverage(self, text: str) -> float:
         """The share of the question's weight that a text matches."""
         held = set(terms(text))
@@ -73,16 +74,26 @@ class Search:
         return matched / (sum(signal.weight for signal in single) or 1.0)
 
     def _in_order(self, limit: int) -> Iterator[Match]:
-        ranked = rank(self.scope, self.question, self._signals, self._closeness, limit)
+        ranked = rank(self.scope, self.question, self._signals, self.closeness, limit)
         self._scores = {one.item.no: one.score for one in ranked}
         waiting = [(-one.score, place, one.item) for place, one in enumerate(ranked)]
         heapify(waiting)
         seen: set[str] = set()
+        turns: Counter[tuple[int, int]] = Counter()
+        sessions: Counter[int] = Counter()
         linked: set[str] = set()
         while waiting:
-            negated, _, item = heappop(waiting)
+            negated, place, item = heappop(waiting)
             if item.text in seen:
                 continue
+            if item.session:
+                crowding = tuning.SAME_TURN ** turns[item.session, item.position]
+                crowding *= tuning.SAME_SESSION ** min(sessions[item.session], tuning.CROWD)
+                if (score := self._scores[item.no] * crowding) < -negated:
+                    heappush(waiting, (-score, place, item))
+                    continue
+                turns[item.session, item.position] += 1
+                sessions[item.session] += 1
             seen.add(item.text)
             match = self._shown(item, -negated)
             yield match

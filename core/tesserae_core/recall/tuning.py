@@ -4,10 +4,14 @@
 TERMS_LOOKED_UP = 96
 TERMS_KEPT = 24
 """A longer question is searched by its most telling terms."""
-RELATED = 0.45
+RELATED = 0.55
 """The share of a term's weight that the words related to it can earn too."""
+LIGHT = 0.4
+"""For words that shape a question and say little of its subject."""
+EVERYWHERE = 0.4
+"""A word in more than this share of all docs is left out of the question's vector."""
 PREFIX = 0.7
-PAIR = 0.2
+PAIR = 0.25
 """Two terms side by side, as in the question."""
 PHRASE = 1.0
 """A quoted phrase, a path or an identifier, whole."""
@@ -20,22 +24,26 @@ NOTE_CHARS = 600
 """A note's usual length."""
 
 # Its surroundings
-BEFORE = (0.55, 0.4, 0.25, 0.2, 0.15, 0.12, 0.1, 0.08)
-AFTER = (0.4, 0.3, 0.2, 0.15, 0.1, 0.08, 0.06, 0.05)
+BEFORE = (0.75, 0.55, 0.3, 0.2, 0.1)
+AFTER = (0.4, 0.3, 0.2, 0.1)
 """What a term earns a passage from this many passages away."""
-ECHO = 0.3
+ECHO = 0.35
 """How much of that counts where the passage has the term itself."""
-SESSION = 0.4
+SESSION = 0.5
 SESSION_PASSAGES = 30
 """A term that occurs once in this many passages earns half of the session's share."""
 
 # What it is, who said it, and when
 WEIGHTS = {
-    "finding": 1.05,
+    "finding": 1.1,
     "memo": 1.3,
-    "command": 0.85,
+    "command": 1.0,
     "result": 0.9,
     "task": 0.85,
+    "report": 0.8,
+    "user": 1.0,
+    "refusal": 1.0,
+    "plan": 1.0,
     "summary": 0.9,
     "index": 0.6,
     "activity": 0.5,
@@ -45,8 +53,8 @@ NOTE = 1.4
 """Makes up for the surroundings that a note lacks."""
 PINNED = 1.3
 WITHDRAWN = 0.8
-SPEAKER = 1.4
-DATED = 2.0
+SPEAKER = 1.5
+DATED = 2.5
 DATE_SLACK_DAYS = 7
 """People tell of things some days after they happened."""
 NEWER = 0.02
@@ -54,16 +62,21 @@ NEWER = 0.02
 # Vectors
 MEANING = 0.8
 """What the closest vector earns, where the best match of words earns 1."""
-MEANING_AROUND = 0.3
-MEANING_FLOOR = 0.25
+MEANING_AROUND = 0.6
+MEANING_FLOOR = 0.2
+"""How far above unrelated text the closest vector must be for any to count."""
 MEANING_CANDIDATES = 60
 
 # Candidates and hits
 CANDIDATES = 120
 CANDIDATES_A_HIT = 4
 MOST_CANDIDATES = 5_000
-WIDENED = 20
+WIDENED = 12
 """The neighbours of this many candidates become candidates too."""
+SAME_TURN = 0.8
+SAME_SESSION = 1.0
+CROWD = 3
+INTENT = 1.4
 REPEAT = 0.7
 """A hit is dropped where earlier ones hold this share of its wording."""
 NOTE_STANDS_IN = 0.5
@@ -100,7 +113,7 @@ RANKED = 0.4
 """What the node that PageRank likes best earns besides."""
 ANSWERABLE = 0.35
 """The share of a question's weight that some hit must match, or nothing is known."""
-ANSWERABLE_MEANING = 0.45
+ANSWERABLE_MEANING = 0.4
 EVIDENCE = 8
 EVIDENCE_SHOWN = 4
 ASK_CALLS = 3

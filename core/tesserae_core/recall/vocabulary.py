@@ -108,13 +108,163 @@ ts typescript
 py python
 regex regexp pattern
 async asynchronous await
+sync synchronize mirror replicate
+error warning message
+silent quiet swallow suppress
+notify warn alert inform tell
+wrong incorrect mismatch inconsistent differ
+correct right proper accurate
+same identical equal match
+lose lost loss discard wipe destroy
+keep kept retain preserve maintain
+clear reset purge prune clean
+temp tmp temporary scratch transient
+cache memoize reuse
+count number length
+grow increase raise exceed overflow
+shrink reduce decrease lower minimize
+truncate trim cut shorten strip
+merge combine join squash consolidate unify
+conflict collision clash overlap
+separate isolate extract decouple
+convert transform translate map
+serialize marshal encode json
+deserialize unmarshal decode parse
+escape quote sanitize
+encoding unicode utf charset
+compress gzip zip zlib
+hash sha checksum digest
+encrypt tls ssl certificate
+redact mask scrub sensitive
+refuse reject deny forbid disallow
+default fallback
+override precedence priority
+optional configurable customize
+hardcode constant literal
+expose export public
+internal private unexported
+interface api contract signature
+implement implementation logic
+design architecture approach strategy
+alternative instead versus vs
+plan proposal roadmap
+todo pending remaining unfinished followup defer postpone later
+done finish complete end
+wait sleep delay poll
+resume continue restart
+trigger fire event hook callback
+signal sigint sigterm ctrl
+exit quit shutdown close
+process subprocess child pid
+background daemon detach
+lock mutex flock
+atomic transaction
+idempotent repeat rerun
+loop iterate recursion
+queue buffer stream pipe
+output stdout stderr print
+input stdin prompt interactive tty
+ask prompt confirm
+network connection socket tcp offline
+connect reach unreachable
+proxy gateway
+header metadata
+body payload content
+status code
+throttle ratelimit quota 429
+unauthorized 401 403 forbidden
+path location filename
+symlink link
+relative absolute cwd
+list enumerate ls
+filter select
+compare diff difference
+measure benchmark bench profile pprof timing
+cost expensive cheap
+time timestamp date clock
+duration elapsed seconds
+timezone utc tz
+version tag semver
+changelog history
+branch checkout worktree
+stage unstaged uncommitted dirty untracked
+gitignore ignore untracked
+rebase squash amend
+issue ticket tracker
+author contributor maintainer owner
+bot automated automatic auto
+manual hand
+integration e2e end2end
+fixture testdata sample example
+assert expect
+snapshot golden
+regression regress
+reproduce repro
+investigate diagnose debug troubleshoot inspect
+type typed annotation
+struct class object model
+enum variant constant
+string text
+array slice list
+map dict dictionary hashmap
+bool boolean toggle
+int integer numeric
+variable var
+pointer reference ref
+import include require
+generate codegen emit produce
+template html jinja
+css style stylesheet layout
+color colour theme
+image picture screenshot
+click press tap
+browser playwright selenium chromium
+linux ubuntu unix
+windows win32
+platform os portable
+npm pnpm yarn bun node
+pip uv poetry venv virtualenv
+make makefile task target
+go golang
+rust cargo crate
+plugin extension addon
+local locally machine laptop
+production prod live
+dev development
+user customer people someone
+complex complicated overengineered
+simple easy straightforward
+robust reliable resilient
+fragile brittle hacky
+important critical severe
+partial incomplete halfway
+multiple several many
+single sole unique
+first initial
+last final
 """
+_IRREGULAR = """
+go went gone, make made, get got gotten, take took taken, give gave given, see saw seen, say said, tell told,
+think thought, know knew known, come came, become became, begin began begun, bring brought, buy bought,
+catch caught, draw drew drawn, drive drove driven, eat ate, fall fell, feel felt, fly flew, forget forgot,
+freeze froze frozen, grow grew grown, hang hung, hear heard, hold held, lead led, leave left, mean meant,
+meet met, pay paid, sell sold, speak spoke, spend spent, stand stood, teach taught, throw threw thrown,
+understand understood, win won, write written, child children, person people, index indices
+"""
+
+LIGHT = frozenset(
+    terms(
+        """actually already anything ever everything exactly get give go going happen here kind know like look
+        make many may mean mention might much often one please possible really recently someone something sort
+        still thing think try type use using want way whether work worth yet"""
+    )
+)
 
 
 @cache
 def _related() -> dict[str, frozenset[str]]:
     found: dict[str, frozenset[str]] = {}
-    for line in _GROUPS.splitlines():
+    for line in (*_GROUPS.splitlines(), *_IRREGULAR.split(",")):
         group = frozenset(terms(line))
         for term in group:
             found[term] = found.get(term, group) | group
