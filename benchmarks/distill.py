@@ -6,24 +6,21 @@ python -m benchmarks.distill --corpus FOLDER --recorded-in PATH
 
 import argparse
 import json
-import os
 import random
 import shutil
 import subprocess
 import sys
-import tempfile
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
 
+from benchmarks.workspace import scratch
 from tesserae_core.api.memory import Memory
 from tesserae_core.distill.files import read_distilled
 from tesserae_core.distill.model import Distilled
 from tesserae_core.distill.results import Options
 from tesserae_core.distill.run import distill
 from tesserae_core.limits import READ_CHARS
-from tests.conftest import CLEARED
 from tests.support.lessons import Lessons, summarise, word
 from tests.support.llm import Server
 
@@ -35,17 +32,6 @@ from tesserae_tui.cli import main
 atexit.register(lambda: print(resource.getrusage(resource.RUSAGE_SELF).ru_maxrss, file=sys.stderr))
 main()
 """
-
-
-@contextmanager
-def scratch_project() -> Iterator[Memory]:
-    """In a scratch home, with no setting or key of the user's."""
-    with tempfile.TemporaryDirectory() as folder:
-        for name in [name for name in os.environ if name.startswith(CLEARED) or name.endswith("_API_KEY")]:
-            del os.environ[name]
-        os.environ["HOME"] = f"{folder}/home"
-        Path(folder, "project", ".git").mkdir(parents=True)
-        yield Memory(Path(folder, "project"))
 
 
 def varied(chance: random.Random, topic: int) -> tuple[str, str]:
@@ -82,7 +68,7 @@ def at_scale(memory: Memory, findings: int, agents: int) -> None:
 
 
 def on_corpus(memory: Memory, corpus: Path, recorded_in: str) -> None:
-    shutil.copytree(corpus, Path.home(), copy_function=shutil.copyfile)
+    shutil.copytree(corpus, Path.home(), dirs_exist_ok=True, copy_function=shutil.copyfile)
     print(f"{memory.refresh([recorded_in]).findings} findings")
     for name, arrange in (("flat", lambda: None), ("after agents init", memory.agents.init)):
         arrange()
@@ -119,7 +105,7 @@ def main() -> None:
     parser.add_argument("--corpus", type=Path, help="a folder laid out like a home, with .claude/ in it")
     parser.add_argument("--recorded-in", default="", help="the working directory in its transcripts")
     given = parser.parse_args()
-    with scratch_project() as memory:
+    with scratch() as memory:
         if given.corpus:
             on_corpus(memory, given.corpus, given.recorded_in)
         else:

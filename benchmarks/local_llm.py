@@ -5,7 +5,7 @@ python -m benchmarks.local_llm http://127.0.0.1:11434/v1 MODEL
 
 import argparse
 
-from benchmarks.distill import scratch_project
+from benchmarks.workspace import scratch
 from tesserae_core.distill.files import read_distilled
 from tesserae_core.distill.results import Options
 from tesserae_core.distill.run import distill
@@ -56,7 +56,7 @@ def main() -> None:
     parser.add_argument("--timeout", type=float, default=120, help="seconds for one call")
     given = parser.parse_args()
     model = OpenAiServer(Endpoint(checked_url(given.base_url).rstrip("/")), given.model, given.timeout)
-    with scratch_project() as memory:
+    with scratch() as memory:
         lessons = Lessons(memory.store)
         for role, texts in FINDINGS.items():
             lessons.add(role, texts)
