@@ -11,8 +11,8 @@ _BARS = "▁▂▃▄▅▆▇█"
 
 
 def gauge(share: float, cells: int, tone: Tone = "accent") -> Line:
-    """Empty only at nothing, and full only at everything."""
-    filled = cells if share >= 1 else min(cells - 1, math.ceil(max(share, 0) * cells))
+    """Empty only at nothing."""
+    filled = min(cells, max(int(share > 0), round(share * cells)))
     return [("▰" * filled, tone), ("▱" * (cells - filled), "faint")]
 
 
@@ -21,7 +21,7 @@ def sparkline(instants: Sequence[int], cells: int) -> Line:
     counts = [0] * cells
     for instant in instants:
         counts[(instant - instants[0]) * cells // (instants[-1] - instants[0] + 1)] += 1
-    most = max(counts)
+    most = max(*counts, 3)  # so that a lone session is no peak
     return [(_BARS[count * 7 // most], "agent") if count else (_BARS[0], "faint") for count in counts]
 
 

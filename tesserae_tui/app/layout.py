@@ -16,13 +16,11 @@ class Grid:
         self.zoomed = False
 
     def arrange(self, width: int) -> None:
-        """In a narrow terminal the tree is the overview, and another pane in use takes its room."""
+        """In a narrow terminal the tree is the overview, and another pane in use takes the screen."""
         agents, explorer, log, connections = self.panes
         shown = set(self.panes)
-        if self.zoomed or (width < tuning.NARROW_COLUMNS and self.active is explorer):
+        if self.zoomed or (width < tuning.NARROW_COLUMNS and self.active is not agents):
             shown = {self.active}
-        elif width < tuning.NARROW_COLUMNS and self.active is not agents:
-            shown = {agents, explorer, self.active}
         for row, pair in zip(self.rows, ((agents, explorer), (log, connections)), strict=True):
             row.display = bool(shown.intersection(pair))
             row.set_class(shown.isdisjoint((agents, explorer)), "alone")

@@ -44,7 +44,8 @@ class Live:
         self._known: set[str] = set()
         self._follow: str | None = None
         self._edited = False
-        self._has_news = True
+        self._unreadable: str | None = None
+        self._has_news, self._has_registry = True, False
         self._slow = Lane(space)
 
     def start(self) -> None:
@@ -76,9 +77,13 @@ class Live:
         space.log_pane.working(space.tasks.current.title if space.tasks.current else engine)
         space.redraw_bars()
 
+    def refresh(self) -> None:
+        if self.runner:
+            self.runner.refresh_now()
+
     def reload(self, *, follow: str | None = None, edited: bool = False) -> None:
         self._follow, self._edited = follow or self._follow, edited or self._edited
-        self.space.lane.run("org", lambda: Org(self.memory.agents.list()), self._show, otherwise=self._broken)
+        self.space.lane.run("org", self._read_org, self._show, otherwise=self._broken)
 
     def ran(self, title: str, counts: dict[str, int], failures: Sequence[str] = ()) -> None:
         """A cycle or a distillation ended: find what it brought."""
@@ -105,10 +110,10 @@ class Live:
         before, self.state = self.state or State(cycles=state.cycles, revision=state.revision), state
         if state.cycles != before.cycles and state.outcome:
             self._cycled(state.outcome)
-        elif state.revision != before.revision:
+        elif (state.revision, state.problem) != (before.revision, before.problem):
             self.reload()
         if not self.space.org.agents:
-            self._explain_emptiness(state.problem)
+            self._explain_emptiness()
         self.space.connections.offer_embeddings(not state.embeddings)
 
     def _cycled(self, outcome: Outcome) -> None:
@@ -122,18 +127,25 @@ class Live:
         if outcome.trigger == "asked" or outcome.added or outcome.links:
             self.space.toast(title + ("" if outcome.skipped else ". w shows what changed."))
 
+    def _read_org(self) -> Org:
+        self._has_registry = self.memory.agents.has_registry()
+        return Org(self.memory.agents.list())
+
     def _show(self, org: Org) -> None:
         space = self.space
+        is_first = not space.org.agents
         space.org = space.log_pane.org = org
         space.agents.show(org, self._follow)
         space.explorer.reload(org, space.agents.agent.key, edited=self._edited)
-        self._follow, self._edited = None, False
+        self._follow, self._edited, self._unreadable = None, False, None
         self.select()
+        if is_first and org.top.freshness.state == "never" and not self.memory.read_only:
+            space.log_pane.write([("d", "key"), (" distils the findings into notes.", "")])
         if org.agents:
             self._place_newcomers(org)
             self._slow.run("links", self._read_links, self._show_links, delay=tuning.SETTLE_SECONDS)
         else:
-            self._explain_emptiness(self.state.problem if self.state else None)
+            self._explain_emptiness()
 
     def _read_links(self) -> list[Connection]:
         links = self.memory.read.links()
@@ -152,10 +164,11 @@ class Live:
         newcomers, self._known = at_top - self._known, self._known | {agent.key for agent in org.agents}
         if not newcomers or self.memory.read_only:
             return
-        if len(org.reports(ROOT)) > 1 or not self.memory.agents.has_registry():
+        if len(org.reports(ROOT)) > 1 or not self._has_registry:
             self.space.tasks.start(Task("Drawing the org", ["agents", "init"], lambda _: self.reload()))
 
-    def _explain_emptiness(self, problem: str | None) -> None:
+    def _explain_emptiness(self) -> None:
+        problem = self._unreadable or (self.state.problem if self.state else None)
         lines: list[Line] = [[("Reading this project's transcripts…", "dim")]]
         if self.state and self.state.waiting:
             lines = [
@@ -177,5 +190,7 @@ class Live:
         self.space.agents.rows.explain(lines)
 
     def _broken(self, problem: str) -> None:
-        self.space.agents.rows.explain([[(problem, "bad")]])
-        self.space.complain(problem)
+        if problem != self._unreadable:
+            self._unreadable = problem
+            self.space.complain(problem)
+        self._explain_emptiness()

@@ -1,11 +1,10 @@
 """The org as the panes show it: one top row that sums the rest, and a short name for every key."""
 
-from collections import Counter
 from collections.abc import Iterator, Sequence
 
 from tesserae_core.api.agents import Agent
 from tesserae_core.distill.status import Freshness
-from tesserae_core.org.keys import ORG, ROOT, account_of, role_of
+from tesserae_core.org.keys import ORG, ROOT, role_of
 
 
 class Org:
@@ -34,12 +33,15 @@ class Org:
 
 
 def _names(agents: Sequence[Agent]) -> dict[str, str]:
-    names = {one.key: f"{one.label} @{account_of(one.key)}" if one.teammate else one.label for one in agents}
-    for parts in (1, 2):
-        uses = Counter(names.values())
-        for one in agents:
-            if uses[names[one.key]] > 1:
-                names[one.key] = f"{one.label} ({':'.join(one.key.split(':')[:parts])})"
+    """Of agents with one label, the first by key keeps it bare."""
+    names: dict[str, str] = {}
+    taken = {ORG}
+    for one in sorted(agents, key=lambda one: one.key):
+        harness, account, _ = one.key.split(":", 2)
+        name = f"{one.label} @{account}" if one.teammate else one.label
+        ways = (name, f"{name} ({harness})", f"{name} ({harness}:{account})")
+        names[one.key] = next((way for way in ways if way not in taken), one.key)
+        taken.add(names[one.key])
     return names
 
 

@@ -5,7 +5,7 @@ from asyncio import get_running_loop
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from rich.text import Text
 from textual.app import App
@@ -15,13 +15,13 @@ from tesserae_core.api.memory import Memory, find_projects
 from tesserae_core.api.settings import Settings
 from tesserae_core.errors import TesseraeError
 from tesserae_tui.app import figures
-from tesserae_tui.app.background import Lane
+from tesserae_tui.app.background import Lane, explain
+from tesserae_tui.app.controls import Controls
 from tesserae_tui.app.dialogs.picker import Choice, Picker
 from tesserae_tui.app.keys import bind
 from tesserae_tui.app.lines import flat
 from tesserae_tui.app.live import Launch
 from tesserae_tui.app.themes import DARK, LIGHT, THEMES
-from tesserae_tui.app.workspace import Workspace
 from tesserae_tui.cli.output import count
 from tesserae_tui.plain import plain
 
@@ -39,7 +39,7 @@ class Tesserae(App[None]):
         """With no memory, it starts by asking which project."""
         super().__init__()
         self.launch = launch
-        self.workspace = Workspace(memory, launch) if memory else None
+        self.workspace = Controls(memory, launch) if memory else None
         self.animation_level = "none"
         for one in THEMES.values():
             self.register_theme(one)
@@ -54,6 +54,16 @@ class Tesserae(App[None]):
             await self.push_screen(self.workspace)
         else:
             await self.action_pick_project()
+
+    async def run_action(self, *args: Any, **options: Any) -> bool:
+        """A key that fails is explained like a worker that fails, and the app goes on."""
+        try:
+            return await super().run_action(*args, **options)
+        except Exception as error:
+            if not self.workspace:
+                raise
+            self.workspace.complain(explain(error))
+            return True
 
     def action_interrupt(self) -> None:
         self.exit(return_code=130)
@@ -82,7 +92,7 @@ class Tesserae(App[None]):
     async def _enter(self, memory: Memory) -> None:
         """`--also-cwd` named folders of the first project, and must not carry their sessions into another."""
         show = self.switch_screen if self.workspace else self.push_screen
-        self.workspace = Workspace(
+        self.workspace = Controls(
             memory, self.launch._replace(also_cwd=()) if self.workspace else self.launch
         )
         await show(self.workspace)

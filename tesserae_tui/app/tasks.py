@@ -38,7 +38,7 @@ class Tasks:
         self._draining = False
 
     def start(self, task: Task) -> None:
-        """A key pressed again while its task still waits or runs adds nothing."""
+        """A key pressed again while its task runs adds nothing."""
         if not self.current or self.current.command != task.command:
             self.start_next(lambda: task)
 

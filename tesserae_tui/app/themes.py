@@ -42,7 +42,7 @@ THEMES = {theme.name: theme for theme in (DARK, LIGHT)}
 
 
 def tones(app: App[Any]) -> dict[str, Style]:
-    """By `Tone`, and the cursor's row as `cursor`, or `resting` in a pane that lacks the focus."""
+    """By `Tone`; `found` for a word searched for; `cursor` for its row, or `resting` out of focus."""
     return _tones(app.theme)
 
 
@@ -61,6 +61,7 @@ def _tones(name: str) -> dict[str, Style]:
         "bad": Style(color=theme.error),
         "key": Style(color=theme.primary, bold=True),
         "heading": Style(color=theme.accent, bold=True),
+        "found": Style(color=theme.warning, bold=True, underline=True),
         "cursor": Style(bgcolor=theme.panel),
         "resting": Style(bgcolor=theme.surface),
     }

@@ -1,7 +1,7 @@
 """The app's tunable numbers."""
 
 NARROW_COLUMNS = 110
-"""Below this, the pane in use takes the whole width."""
+"""Below this, any pane in use but the tree takes the whole screen."""
 SIDE_BY_SIDE_COLUMNS = 130
 """From this width of its own, the explorer puts the text beside the list."""
 SETTLE_SECONDS = 0.04

@@ -1,6 +1,7 @@
 """Opening the app: `tesserae` with no command, and `tesserae demo`."""
 
 import gc
+import os
 import sys
 from collections.abc import Sequence
 from pathlib import Path
@@ -54,6 +55,7 @@ def _theme() -> str | None:
 
 
 def _run(memory: Memory | None, options: Options, also_cwd: Sequence[str], theme: str | None) -> int:
+    os.environ.setdefault("ESCDELAY", "25")  # Textual waits a tenth of a second on every Esc otherwise
     gc.disable()  # what is imported lives as long as the app, so no collection need ever walk it
     from tesserae_tui.app import tuning
     from tesserae_tui.app.live import Launch

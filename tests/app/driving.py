@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from tesserae_tui.app.live import Launch
 from tesserae_tui.app.shell import Tesserae
 
-PATIENCE_SECONDS = 45
+PATIENCE_SECONDS = 20
 
 
 class Person:

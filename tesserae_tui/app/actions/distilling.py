@@ -7,7 +7,7 @@ from tesserae_core.distill.results import AgentResult, Estimate, Result
 from tesserae_core.org.keys import ROOT
 from tesserae_tui.app import figures, tuning
 from tesserae_tui.app.dialogs.confirm import Confirm
-from tesserae_tui.app.lines import Line, joined
+from tesserae_tui.app.lines import Line, joined, role
 from tesserae_tui.app.tasks import Task
 from tesserae_tui.cli.output import count
 
@@ -47,7 +47,7 @@ async def switch_auto_distill(space: "Workspace") -> None:
     def switch(_: object = None) -> None:
         def done(_: object) -> None:
             space.say(f"Automatic distillation is {'on' if on else 'off'}.")
-            space.action_refresh()
+            space.live.refresh()
 
         space.lane.run("switch", lambda: space.memory.settings.enable_auto_distill(on), done)
 
@@ -66,7 +66,7 @@ async def switch_auto_distill(space: "Workspace") -> None:
 
 async def set_up_embeddings(space: "Workspace") -> None:
     def done(_: object) -> None:
-        space.action_refresh()
+        space.live.refresh()
         space.tasks.start(Task("Linking notes", ["associate"], lambda _: space.live.ran("Linked notes", {})))
         space.changed("Embeddings are ready.")
 
@@ -118,4 +118,4 @@ def _outcome(name: str, agent: AgentResult) -> Line:
     facts: list[Line] = [[(count(agent.notes, "note"), "")], [(figures.short(agent.chars), "dim")]]
     facts += [[(f"{agent.cached} cached", "dim")]] * bool(agent.cached)
     facts += [[(count(agent.fallbacks, "fallback"), "bad")]] * bool(agent.fallbacks)
-    return [(f"{name} ", "agent"), *joined(facts)]
+    return [(f"{role(name, 24)} ", "agent"), *joined(facts)]

@@ -8,7 +8,7 @@ from textual.widgets import Input, Static
 
 from tesserae_tui.app.background import Lane
 from tesserae_tui.app.dialogs.dialog import Dialog
-from tesserae_tui.app.lines import to_text
+from tesserae_tui.app.lines import flat, to_text
 from tesserae_tui.app.themes import Tone, tones
 from tesserae_tui.app.widgets.pane import Field
 
@@ -19,7 +19,7 @@ class Prompt(Dialog[str]):
     ) -> None:
         """`check` says what would come of the text, or raises with why it will not do."""
         super().__init__(heading, {"enter": verb, "esc": "cancel"})
-        self.about, self.value, self.check = about, value, check
+        self.about, self.value, self.check = about, flat(value), check
         self.verdict = Static(id="verdict")
         self._lane = Lane(self)
 

@@ -4,7 +4,7 @@ from typing import Any
 
 from tesserae_core.api.memory import Memory
 from tesserae_core.recall.results import Connection, Entry, View
-from tesserae_tui.app.lines import Line, role, spread
+from tesserae_tui.app.lines import Line, spread
 from tesserae_tui.app.news import News
 from tesserae_tui.app.org import Org
 from tesserae_tui.app.pages import labels
@@ -42,7 +42,7 @@ class ChangesPage(Page[Change]):
                 (row.target_title, ""),
             ]
         left: Line = [labels.toned(row.kind, labels.KIND_CELLS), (row.title, "")]
-        return spread(left, [(role(self.org.name(row.agent), 18), "agent")], width)
+        return spread(left, labels.owner(self.org, row.agent), width)
 
     def detail(self, memory: Memory, row: Change) -> Detail:
         if isinstance(row, str):

@@ -7,7 +7,6 @@ from tesserae_core.compile.model import PASSAGE
 from tesserae_core.distill.model import NOTE
 from tesserae_core.instants import from_iso
 from tesserae_core.recall.results import Evidence
-from tesserae_core.words import one_line
 from tesserae_tui.app import figures
 from tesserae_tui.app.lines import Line, joined, spread
 from tesserae_tui.app.org import Org
@@ -44,7 +43,7 @@ class EvidencePage(Page[Evidence]):
 
     def draw(self, row: Evidence, width: int) -> Line:
         fading = [] if row.decay is None else figures.gauge(row.decay, 4, "agent")
-        words = row.title or one_line(row.text, width) or row.node_id
+        words = labels.gist(row.text, width) or row.title or row.node_id
         right = joined([fading, labels.dated(row.timestamp)], " ")
         return spread([labels.toned(row.status, 9), (words, "")], right, width)
 

@@ -4,8 +4,9 @@ from collections.abc import Iterable
 
 from tesserae_core.instants import from_iso
 from tesserae_core.recall.results import Hit
+from tesserae_core.words import one_line
 from tesserae_tui.app import figures
-from tesserae_tui.app.lines import Line, Span, joined
+from tesserae_tui.app.lines import Line, Span, joined, role
 from tesserae_tui.app.org import Org
 from tesserae_tui.app.pages.page import Detail
 from tesserae_tui.app.themes import Tone
@@ -19,7 +20,8 @@ _TONES: dict[Tone, tuple[str, ...]] = {
     "agent": ("assistant", "report"),
 }
 _TONE_OF = {word: tone for tone, words in _TONES.items() for word in words}
-KIND_CELLS = 11
+KIND_CELLS = 12
+NAME_CELLS = 20
 ROOM_FOR_MORE = 60
 """From this width, a row has a second column of details."""
 
@@ -32,8 +34,17 @@ def tags(labels: Iterable[str]) -> Line:
     return joined([[toned(label)] for label in labels], " ")
 
 
+def gist(text: str, width: int) -> str:
+    """The start of some Markdown, for a row."""
+    return one_line(text, width + 20).replace("**", "")
+
+
 def dated(timestamp: str | None) -> Line:
-    return [(f"{figures.day(from_iso(timestamp)):>6}", "dim")] if timestamp else []
+    return [(f"{figures.day(from_iso(timestamp)):>6}", "dim") if timestamp else (" " * 6, "")]
+
+
+def owner(org: Org, key: str) -> Line:
+    return [(role(org.name(key), NAME_CELLS), "agent")]
 
 
 def timed(timestamp: str | None) -> Line:

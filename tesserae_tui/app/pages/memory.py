@@ -8,7 +8,7 @@ from tesserae_core.distill.model import NOTE, PROFILE
 from tesserae_core.org.keys import ORG, ROOT
 from tesserae_core.recall.results import Entry, View
 from tesserae_tui.app import figures
-from tesserae_tui.app.lines import Line, joined, role, spread
+from tesserae_tui.app.lines import Line, fit, joined, spread
 from tesserae_tui.app.org import Org
 from tesserae_tui.app.pages import labels
 from tesserae_tui.app.pages.evidence import EvidencePage
@@ -78,12 +78,12 @@ class MemoryPage(Page[Entry]):
     def draw(self, row: Entry, width: int) -> Line:
         kind = [labels.toned(row.kind, labels.KIND_CELLS)] if self.by_topic else []
         right = [labels.tags(row.labels)]
-        if self.side in ("team", "findings") and width >= labels.ROOM_FOR_MORE:
-            right.append([(role(self.org.name(row.agent), 18), "agent")])
-        if row.members > 1:
-            right.append([(f"×{row.members}", "dim")])
-        if row.at and width >= labels.ROOM_FOR_MORE:
-            right.append([(f"{figures.day(row.at):>6}", "dim")])
+        members: Line = [(f"×{row.members}".rjust(4) if row.members > 1 else "", "dim")]
+        if width < labels.ROOM_FOR_MORE:
+            right.append(members if row.members > 1 else [])
+        else:
+            right += [labels.owner(self.org, row.agent)] if self.side in ("team", "findings") else []
+            right += [fit(members, 4), [(f"{figures.day(row.at) if row.at else '':>6}", "dim")]]
         return spread([(" ", ""), *kind, (row.title, "")], joined(right, " "), width)
 
     def detail(self, memory: Memory, row: Entry) -> Detail:

@@ -10,7 +10,7 @@ from tesserae_core.store.edits import Edit
 from tesserae_core.store.sidecar import LedgerEntry
 from tesserae_core.words import one_line
 from tesserae_tui.app import figures, tuning
-from tesserae_tui.app.lines import Line, joined, role, spread
+from tesserae_tui.app.lines import Line, joined, spread
 from tesserae_tui.app.org import Org
 from tesserae_tui.app.pages import labels
 from tesserae_tui.app.pages.evidence import EvidencePage
@@ -31,7 +31,7 @@ class LedgerPage(Page[LedgerEntry]):
         )
 
     def draw(self, row: LedgerEntry, width: int) -> Line:
-        right: Line = [(role(self.org.name(row.agent), 18), "agent"), (f" {figures.day(row.at):>6}", "dim")]
+        right: Line = [*labels.owner(self.org, row.agent), (f" {figures.day(row.at):>6}", "dim")]
         return spread([labels.toned(row.action, 9), (row.reason, "")], right, width)
 
     def detail(self, memory: Memory, row: LedgerEntry) -> Detail:

@@ -6,9 +6,8 @@ from tesserae_core.api.memory import Memory
 from tesserae_core.compile.model import PASSAGE
 from tesserae_core.distill.model import PROFILE
 from tesserae_core.recall.results import Context, Hit, View
-from tesserae_core.words import one_line
 from tesserae_tui.app import tuning
-from tesserae_tui.app.lines import Line, joined, role, spread
+from tesserae_tui.app.lines import Line, joined, spread
 from tesserae_tui.app.org import Org
 from tesserae_tui.app.pages import labels
 from tesserae_tui.app.pages.evidence import EvidencePage
@@ -34,10 +33,10 @@ class SearchPage(Page[Hit]):
         return Listing(found.hits, lambda hit: hit.id)
 
     def draw(self, row: Hit, width: int) -> Line:
-        words = one_line(row.text, width) if row.type == PASSAGE else row.title
+        words = labels.gist(row.text, width) if row.type == PASSAGE else row.title
         right = [labels.tags(row.labels)]
         if width >= labels.ROOM_FOR_MORE:
-            right += [[(role(self.org.name(row.agent), 18), "agent")], labels.dated(row.timestamp)]
+            right += [labels.owner(self.org, row.agent), labels.dated(row.timestamp)]
         return spread([labels.toned(row.kind, labels.KIND_CELLS), (words, "")], joined(right, " "), width)
 
     def detail(self, memory: Memory, row: Hit) -> Detail:

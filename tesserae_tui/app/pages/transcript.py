@@ -45,7 +45,7 @@ class TranscriptPage(Page[TurnShown]):
     def draw(self, row: TurnShown, width: int) -> Line:
         who = labels.toned("failed" if row.failed else row.kind, 10)
         mark: Line = [("◆ source ", "good")] if row.source else []
-        words = one_line(row.text, width)
+        words = labels.gist(row.text, width)
         when = figures.time_of_day(from_iso(row.timestamp))
         return spread([who, (words, "strong" if row.source else "")], [*mark, (when, "dim")], width)
 
@@ -53,11 +53,8 @@ class TranscriptPage(Page[TurnShown]):
         session: Line = [(one_line(self._session, 60), "dim")] if self._session else []
         blocks: list[Block] = [joined([[labels.toned(row.kind)], labels.timed(row.timestamp), session])]
         if row.span and row.span[0] > _LEAD_IN:
-            blocks += [
-                [("◆ ", "good"), (row.text[slice(*row.span)], "good")],
-                [],
-                [("The whole turn", "heading")],
-            ]
+            blocks += [[("◆ The words quoted", "good")], row.text[slice(*row.span)]]
+            blocks += [[], [("The whole turn", "heading")]]
         if row.kind == "command" and "```" not in row.text:
             blocks.append(f"```sh\n{row.text}\n```")
         else:

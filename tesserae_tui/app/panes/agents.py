@@ -135,6 +135,8 @@ class AgentsPane(Pane[Branch]):
         mode = "teammate's" if agent.teammate else agent.mode
         title = "every agent" if agent.key == ROOT else tail(agent.key, width - len(mode) - 1)
         waiting = f"{count(freshness.backlog_findings, 'finding')} to distil"
+        if not freshness.backlog_findings:
+            waiting = "nothing waits" if freshness.state != "stale" else "its inputs changed"
         notes = count(freshness.notes, "note")
         if freshness.distilled_through:
             notes += f" to {figures.day(freshness.distilled_through)}"
@@ -171,7 +173,7 @@ def _pressure(freshness: Freshness, cells: int) -> Line:
 
 
 def _fill(freshness: Freshness, cells: int) -> Line:
-    return figures.gauge(round(freshness.chars / READ_CHARS * cells + 0.49) / cells, cells)
+    return figures.gauge(freshness.chars / READ_CHARS, cells)
 
 
 def _state(freshness: Freshness) -> Span:

@@ -14,6 +14,7 @@ from tesserae_tui.app.keys import bind
 from tesserae_tui.app.lines import Line, fit, role
 from tesserae_tui.app.news import link_key
 from tesserae_tui.app.org import Org
+from tesserae_tui.app.pages import labels
 from tesserae_tui.app.pages.link import ends
 from tesserae_tui.app.widgets.pane import Pane
 from tesserae_tui.app.widgets.rows import Listing, Rows
@@ -92,13 +93,16 @@ class ConnectionsPane(Pane[Connection]):
         lead: Line = [(f"{link.score:.2f} ", "accent")]
         if self._new:
             lead.append(("new " if link_key(link) in self._new else "    ", "good"))
+        if width < labels.ROOM_FOR_MORE:
+            names = " ↔ ".join(role(self._org.name(end.agent), 10) for end in ends(link))
+            return [*lead, (names, "agent"), (f" {link.source_title}", "")]
         half = (width - 8 - 4 * bool(self._new)) // 2
         chosen = self.end if link is self.rows.current and self.has_class("active") else None
         left, right = (
             fit(
                 [
                     ("▸" * (side == chosen), "key"),
-                    (f"{role(self._org.name(end.agent), max(half // 3, 8))}: ", "agent"),
+                    (f"{role(self._org.name(end.agent), max(half // 3, 15))}: ", "agent"),
                     (end.title, "strong" if side == chosen else ""),
                 ],
                 half,

@@ -207,7 +207,8 @@ class ExplorerPane(Pane[Any]):
 
     def _read(self, detail: Detail) -> None:
         warnings: list[Block] = [[("! ", "warn"), (warning, "dim")] for warning in self.page.warnings]
-        self.reader.show([*detail.blocks, *([[], *warnings] if warnings else [])])
+        sought = self.page.question if self.page.as_typed and self.page.asks else self.rows.typed
+        self.reader.show([*detail.blocks, *([[], *warnings] if warnings else [])], sought)
 
     def _read_error(self, problem: str) -> None:
         self.reader.show([[(problem, "bad")]])

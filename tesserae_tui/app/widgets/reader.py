@@ -1,9 +1,11 @@
 """The text of the row under the cursor, laid out in a thread so that no length of it delays a key."""
 
+import re
 from collections.abc import Iterator, Mapping, Sequence
 from functools import partial
 
 from rich.console import Console, RenderableType
+from rich.segment import Segment
 from rich.style import Style
 from textual.geometry import Size
 from textual.scroll_view import ScrollView
@@ -25,6 +27,7 @@ class Reader(ScrollView, can_focus=False):
         super().__init__()
         self.blocks: Sequence[Block] = ()
         self.strips: list[Strip] = []
+        self._sought = ""
         self._laid_out: object = None
         self._lane = Lane(self)
 
@@ -34,9 +37,10 @@ class Reader(ScrollView, can_focus=False):
     def on_resize(self) -> None:
         self._lay_out()
 
-    def show(self, blocks: Sequence[Block]) -> None:
-        if blocks != self.blocks:
-            self.blocks = blocks
+    def show(self, blocks: Sequence[Block], sought: str = "") -> None:
+        """The words of `sought` are marked wherever they occur."""
+        if (blocks, sought) != (self.blocks, self._sought):
+            self.blocks, self._sought = blocks, sought
             self._lay_out(to_top=True)
 
     def turn_page(self, step: int) -> None:
@@ -45,11 +49,12 @@ class Reader(ScrollView, can_focus=False):
     def render_line(self, y: int) -> Strip:
         index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
         strip = self.strips[index] if index < len(self.strips) else Strip.blank(width)
+        strip = _marked(strip, self._sought, tones(self.app)["found"]) if self._sought else strip
         return strip.adjust_cell_length(width).apply_style(self.rich_style)
 
     def _lay_out(self, *, to_top: bool = False) -> None:
         width = self.size.width - 1  # the scrollbar's column is kept, so that showing it rewraps nothing
-        wanted = (self.blocks, width, self.app.theme)
+        wanted = (self.blocks, self._sought, width, self.app.theme)
         if width > 0 and wanted != self._laid_out:
             self._laid_out = wanted
             work = partial(lay_out, self.blocks, width, tones(self.app), self.app.current_theme.dark)
@@ -61,6 +66,19 @@ class Reader(ScrollView, can_focus=False):
         if to_top:
             self.scroll_to(y=0, animate=False, force=True)
         self.refresh()
+
+
+def _marked(strip: Strip, sought: str, style: Style) -> Strip:
+    """Done to a line as it is drawn, so that a long text costs no more than a short one."""
+    words = sorted({word for word in sought.split() if len(word) > 2 or not word.isascii()}, key=len)
+    if not words:
+        return strip
+    pattern = re.compile(f"({'|'.join(map(re.escape, reversed(words)))})", re.IGNORECASE)
+    return Strip(
+        Segment(piece, (segment.style or Style()) + style if place % 2 else segment.style)
+        for segment in strip
+        for place, piece in enumerate(pattern.split(segment.text))
+    )
 
 
 def lay_out(blocks: Sequence[Block], width: int, styles: Mapping[str, Style], dark: bool) -> list[Strip]:

@@ -108,6 +108,9 @@ class Rows(ScrollView, Generic[T], can_focus=True):
     def show(self, listing: Listing[T], place: Place | None = None) -> None:
         """New rows, with the cursor on the row it was on unless another place is given."""
         following = place is None and self.follows_tail and self._at_tail()
+        scrolled_away = place is None and not 0 <= self.cursor - self.scroll_offset.y < max(
+            self.size.height, 1
+        )
         place = place or self.place
         self.listing, self.typed = listing, place.typed
         self._shown = listing.matching(place.typed)
@@ -117,6 +120,8 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         row = self._shown.index(found) if found is not None and found in self._shown else place.row
         self.scroll_to(y=place.top, animate=False, force=True)
         self._go(len(self._shown) - 1 if following else row)
+        if scrolled_away and not following:  # with the wheel, which leaves the cursor behind
+            self.scroll_to(y=place.top, animate=False, force=True)
         self.refresh()
 
     def explain(self, empty: list[Line]) -> None:
