@@ -15,3 +15,8 @@ class StoreError(TesseraeError):
 
 class NothingToReadError(TesseraeError):
     """There is no project, transcript or memory to work on yet."""
+
+
+def disk_error(error: OSError, place: object) -> StoreError:
+    """`place` stands in where the system names no file, as on a full disk."""
+    return StoreError(f"{error.filename or place}: {error.strerror or error}. Mend that, then retry.")

@@ -6,7 +6,7 @@ from functools import wraps
 from types import FunctionType
 from typing import Any
 
-from tesserae_core.errors import StoreError
+from tesserae_core.errors import InputError, StoreError, disk_error
 from tesserae_core.store import database
 from tesserae_core.store.paths import Store
 
@@ -28,20 +28,26 @@ def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
     def call(section: Section, *args: object, **options: object) -> object:
         try:
             try:
+                section.store.refuse_links()
                 _finish_interrupted(section.store)
                 return method(section, *args, **options)
             except sqlite3.DatabaseError as error:
                 if not database.is_damage(error):
                     raise
                 _discard_derived(section.store)
+                _finish_interrupted(section.store)
                 return method(section, *args, **options)
         except OSError as error:
-            place = error.filename or section.store.folder
-            raise StoreError(f"{place}: {error.strerror or error}. Mend that, then retry.") from error
+            raise disk_error(error, section.store.folder) from error
+        except UnicodeEncodeError as error:
+            raise InputError(
+                f"{error.object[:200]!a} is not valid UTF-8. Correct that text or name."
+            ) from error
         except sqlite3.DatabaseError as error:
             if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR:
                 raise
-            raise StoreError(f"{section.store.folder}: {error}. Mend that, then retry.") from error
+            hint = " (the disk may be full)" if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_IOERR else ""
+            raise StoreError(f"{section.store.folder}: {error}{hint}. Mend that, then retry.") from error
 
     return call
 

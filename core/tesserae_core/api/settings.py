@@ -6,7 +6,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tesserae_core.errors import InputError, StoreError
+from tesserae_core.errors import InputError, disk_error
 from tesserae_core.events import Report, ignore
 from tesserae_core.ops import configuration
 from tesserae_core.ops.configuration import AUTO_DISTILL, Setting
@@ -34,8 +34,7 @@ def disk_errors() -> Iterator[None]:
     try:
         yield
     except OSError as error:
-        place = error.filename or user_config_path()
-        raise StoreError(f"{place}: {error.strerror or error}. Mend that, then retry.") from error
+        raise disk_error(error, user_config_path()) from error
 
 
 class Settings:

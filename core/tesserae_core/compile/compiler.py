@@ -35,7 +35,7 @@ def compile_project(store: Store, report: Report = ignore) -> None:
     """Readers see all of a compile or none of it."""
     with (
         gate(store, report),
-        closing(database.open_derived(store.index, schema.SCHEMA, schema.VERSION)) as db,
+        closing(_open(store)) as db,
     ):
         inputs = _Inputs(store)
         if schema.get(db, "inputs") != inputs.digest:
@@ -54,12 +54,21 @@ def compile_in_memory(store: Store) -> sqlite3.Connection:
     return db
 
 
+def _open(store: Store) -> sqlite3.Connection:
+    """Nothing is kept of an index that is another archive's or came with a clone, not even its tables."""
+    if db := database.peek(store.index, schema.VERSION):
+        with closing(db):
+            if schema.get(db, "archive") != store.seal:
+                database.discard(store.index)
+    return database.open_derived(store.index, schema.SCHEMA, schema.VERSION)
+
+
 class _Inputs:
     def __init__(self, store: Store) -> None:
         self.registry: Registry = read_registry(store)
         self.edits: list[Edit] = read_edits(store)
         self.stamps: dict[str, Stamp] = archive.stamps(archive.folder(store))
-        whole = (store.archive.name, self.registry, self.edits, sorted(self.stamps.items()))
+        whole = (store.seal, self.registry, self.edits, sorted(self.stamps.items()))
         self.digest = ids.digest(msgspec.json.encode(whole).decode())
 
 
@@ -70,7 +79,7 @@ def _update(db: sqlite3.Connection, store: Store, inputs: _Inputs, report: Repor
     folder, assigner = archive.folder(store), Assigner(inputs.registry)
     db.execute("PRAGMA cache_size=-32000")
     with database.transaction(db):
-        known = _known_sessions(db, store, inputs)
+        known = _known_sessions(db, inputs)
         changed = {name: stamp for name, stamp in inputs.stamps.items() if known.get(name) != stamp}
         rows = Rows(db)
         sharing = sessions.register(db, folder, changed)
@@ -82,19 +91,19 @@ def _update(db: sqlite3.Connection, store: Store, inputs: _Inputs, report: Repor
         verdicts.mark(rows, inputs.edits)
         l0.render_sessions(db, rows.sessions)
         l0.total_agents(db)
-        for key, value in {"archive": store.archive.name, "inputs": inputs.digest, "graph": "stale"}.items():
+        for key, value in {"archive": store.seal, "inputs": inputs.digest, "graph": "stale"}.items():
             schema.put(db, key, value)
 
 
-def _known_sessions(db: sqlite3.Connection, store: Store, inputs: _Inputs) -> dict[str, Stamp]:
-    """Archive files only grow. If one has not, or the index is another archive's, it starts over."""
+def _known_sessions(db: sqlite3.Connection, inputs: _Inputs) -> dict[str, Stamp]:
+    """Archive files only grow. If one has not, the index starts over."""
     known = {
         name_of(id_): Stamp(*stamp) for id_, *stamp in db.execute("SELECT id, size, mtime_ns FROM sessions")
     }
     grown = (
         name in inputs.stamps and inputs.stamps[name].size >= stamp.size for name, stamp in known.items()
     )
-    if schema.get(db, "archive") == store.archive.name and all(grown):
+    if all(grown):
         return known
     for table in _TABLES:
         db.execute(f"DELETE FROM {table}")

@@ -13,9 +13,18 @@ from tesserae_core.store.paths import Store
 @contextmanager
 def open_index(store: Store) -> Iterator[Index]:
     """One unchanging view of L0, however a writer goes on. With no archive it is empty."""
-    with closing(database.peek(store.index, schema.VERSION) or _rebuilt(store)) as db:
+    with closing(_ours(store) or _rebuilt(store)) as db:
         db.execute("BEGIN")
         yield Index(db)
+
+
+def _ours(store: Store) -> sqlite3.Connection | None:
+    """An index gets its seal from its first compile, so neither an unfinished nor a cloned one has it."""
+    db = database.peek(store.index, schema.VERSION)
+    if db is None or store.vouches_for(schema.get(db, "archive")):
+        return db
+    db.close()
+    return None
 
 
 def _rebuilt(store: Store) -> sqlite3.Connection:
@@ -25,6 +34,6 @@ def _rebuilt(store: Store) -> sqlite3.Connection:
         return database.in_memory(schema.SCHEMA)
     if database.is_writable(store.index if store.folder.exists() else store.folder) and not store.foreign:
         compile_project(store)
-        if db := database.peek(store.index, schema.VERSION):
+        if db := _ours(store):
             return db
     return compile_in_memory(store)

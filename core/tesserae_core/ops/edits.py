@@ -12,7 +12,7 @@ from tesserae_core.errors import InputError
 from tesserae_core.ids import node_id
 from tesserae_core.limits import EDIT_CHARS
 from tesserae_core.recall.brief import update_file
-from tesserae_core.store import atomic
+from tesserae_core.store import atomic, database
 from tesserae_core.store.edits import Edit, read_edits, write_edits
 from tesserae_core.store.gate import gate
 from tesserae_core.store.paths import Store
@@ -42,8 +42,9 @@ def record(store: Store, draft: Edit) -> Edit:
 
 
 def undo(store: Store, typed: str | None) -> Edit:
-    edit = _find(read_edits(store), typed)
+    _find(read_edits(store), typed)  # a mistake leaves no store behind
     with _editing(store) as edits:
+        edit = _find(edits, typed)
         edits[:] = [one for one in edits if one.id != edit.id]
     return edit
 
@@ -51,14 +52,18 @@ def undo(store: Store, typed: str | None) -> Edit:
 def propagate(store: Store) -> None:
     """Make everything agree with the archive and the edits.
 
-    The marker outlives a kill, so this is finished.
+    The marker outlives a kill, so this is finished. Damage is healed here, since a caller that began again
+    would make its edit twice.
     """
     from tesserae_core.distill.rewrite import rewrite
 
-    with gate(store):
+    def carry() -> None:
         compile_project(store)
         rewrite(store)
         update_file(store)
+
+    with gate(store):
+        database.healing(store, carry)
         store.editing.unlink(missing_ok=True)
 
 

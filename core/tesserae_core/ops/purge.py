@@ -16,12 +16,12 @@ from tesserae_core.compile.model import id_of, name_of
 from tesserae_core.compile.opening import open_index
 from tesserae_core.distill.rewrite import rewrite
 from tesserae_core.errors import InputError
-from tesserae_core.events import Progress, Report, ignore
+from tesserae_core.events import Notice, Progress, Report, ignore
 from tesserae_core.limits import EDIT_CHARS
 from tesserae_core.ops.share import visible_to_git
 from tesserae_core.recall.brief import update_file
-from tesserae_core.store import atomic, database, documents
-from tesserae_core.store.edits import read_edits, write_edits
+from tesserae_core.store import atomic, database, documents, journals, spared
+from tesserae_core.store.edits import edits_path, read_edits, write_edits
 from tesserae_core.store.gate import gate
 from tesserae_core.store.paths import DISTILLED, Store
 from tesserae_core.store.sidecar import open_sidecar
@@ -40,8 +40,7 @@ class Purge(Struct):
     warnings: list[str] = []
 
 
-class _Journal(Struct, forbid_unknown_fields=True):
-    version: int
+class _Journal(journals.Journal):
     sessions: list[str]
 
 
@@ -60,6 +59,8 @@ def plan(store: Store, session: str | None, text: str | None) -> Purge:
 def purge(store: Store, session: str | None, text: str | None, report: Report = ignore) -> Purge:
     plan(store, session, text)
     with gate(store, report):
+        with open_sidecar(store):
+            pass  # one that is too new or damaged must stop the purge before it begins
         compile_project(store, report)
         done, purged = plan(store, session, text), Purged.load(store)
         if text:
@@ -70,7 +71,7 @@ def purge(store: Store, session: str | None, text: str | None, report: Report = 
             ):
                 purged.add_session(gone.harness, gone.key, [turn.id for turn in gone.turns])
         purged.save(store)
-        documents.write(store.purging, _Journal(documents.VERSION, [] if text else done.sessions))
+        documents.write(store.purging, _Journal(documents.VERSION, store.seal, [] if text else done.sessions))
         done.warnings = finish(store, report)
     if visible_to_git(store):
         done.warnings.append(
@@ -85,12 +86,13 @@ def purge(store: Store, session: str | None, text: str | None, report: Report = 
 def finish(store: Store, report: Report = ignore) -> list[str]:
     """Returns a warning for each file that is not ours to change and holds a purged string."""
     with gate(store, report):
-        journal = documents.read(store.purging, _Journal)
+        journal = journals.read(store, store.purging, _Journal, "purge")
         if journal is None:
             return []
         purged = Purged.load(store)
         _clear_archive(store, purged, report)
-        if edits := read_edits(store):
+        if spared.exists(edits_path(store)):
+            edits = read_edits(store)
             write_edits(
                 store, [msgspec.structs.replace(edit, text=purged.scrub(edit.text)) for edit in edits]
             )
@@ -101,6 +103,7 @@ def finish(store: Store, report: Report = ignore) -> list[str]:
             rewrite(store, report, leaked=leaked)
         update_file(store)
         _clear_other_files(store, purged)
+        _clear_copies(store, report)
         database.discard_derived(store, but=store.index)  # a reader may have indexed the old notes meanwhile
         store.purging.unlink()
         return [
@@ -141,17 +144,25 @@ def _holding(store: Store, text: str) -> list[str]:
 
 
 def _clear_archive(store: Store, purged: Purged, report: Report) -> None:
-    """Every file is written again, since an earlier version of a turn may lie in it. Damaged copies go."""
+    """Every file is written again, since an earlier version of a turn may lie in it."""
     folder = archive.folder(store)
     names = sorted(archive.stamps(folder))
     for done, name in enumerate(names, 1):
+        archive.repair(folder, name)  # a file that has lost its header still holds its turns
         session = archive.load(folder, name)
         if session is None or purged.has_session(session.harness, session.key):
             archive.path_of(folder, name).unlink()
         else:
             archive.rewrite(folder, name, _scrubbed(session, purged))
         report(Progress("purge", done, len(names)))
-    for path in [*folder.glob("*.damaged-*"), *folder.glob(".*.tmp")]:
+
+
+def _clear_copies(store: Store, report: Report) -> None:
+    """What was set aside as damaged, or left half written, cannot be searched with any certainty."""
+    for path in sorted([*store.folder.rglob("*.damaged-*"), *store.archive.rglob("*.damaged-*")]):
+        path.unlink()
+        report(Notice(f"{path}, a damaged file that was set aside, is deleted too.", "warning"))
+    for path in archive.folder(store).glob(".*.tmp"):
         path.unlink()
 
 
@@ -186,7 +197,7 @@ def _strings(value: object) -> Iterator[str]:
 def _clear_other_files(store: Store, purged: Purged) -> None:
     """Guidance, purposes, topics, logs and the sidecar."""
     for path in store.folder.rglob("*"):
-        if path.suffix in (".md", ".log", ".jsonl"):
+        if path.suffix in (".md", ".log", ".jsonl") and path.is_file():
             text = path.read_bytes().decode(errors="surrogateescape")
             atomic.write(path, purged.scrub(text).encode(errors="surrogateescape"))
     if store.sidecar.exists():

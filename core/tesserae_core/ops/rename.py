@@ -4,22 +4,18 @@ The new registry goes into a journal first. From then on the rename has happened
 repeated, and whoever opens the store next finishes what a killed process began.
 """
 
-from msgspec import Struct
-
 from tesserae_core.compile.compiler import compile_project
 from tesserae_core.distill.rewrite import rekey
-from tesserae_core.errors import InputError, StoreError
-from tesserae_core.org.keys import is_key
+from tesserae_core.errors import InputError
 from tesserae_core.org.registry import Registry, write_registry
-from tesserae_core.store import documents
+from tesserae_core.store import database, documents, journals
 from tesserae_core.store.gate import gate
 from tesserae_core.store.overlay import open_overlay
 from tesserae_core.store.paths import Store
 from tesserae_core.store.sidecar import open_sidecar
 
 
-class _Journal(Struct, forbid_unknown_fields=True):
-    version: int
+class _Journal(journals.Journal):
     keys: dict[str, str]
     registry: Registry
 
@@ -35,22 +31,20 @@ def rename(store: Store, keys: dict[str, str], registry: Registry) -> None:
                 raise InputError(f"{target} is in the way. Move it, or choose another name.")
     with open_sidecar(store), open_overlay(store):
         pass  # one that is too new or damaged must stop the rename before it begins
-    documents.write(store.renaming, _Journal(documents.VERSION, keys, registry))
+    documents.write(store.renaming, _Journal(documents.VERSION, store.seal, keys, registry))
     finish(store)
 
 
 def finish(store: Store) -> None:
     with gate(store):
-        journal = documents.read(store.renaming, _Journal)
+        journal = journals.read(store, store.renaming, _Journal, "rename")
         if journal is None:
             return
-        if not all(map(is_key, [*journal.keys, *journal.keys.values()])):
-            raise StoreError(f"{store.renaming} names something that is not an agent's key. Remove the file.")
         for old, new in journal.keys.items():
             _move(store, old, new)
         write_registry(store, journal.registry)
-        compile_project(store)
-        rekey(store, journal.keys)
+        database.healing(store, lambda: compile_project(store))
+        database.healing(store, lambda: rekey(store, journal.keys))
         store.renaming.unlink()
 
 

@@ -1,6 +1,7 @@
 """Writes that happen whole or not at all, readable by their owner alone."""
 
 import os
+import sys
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,6 +11,32 @@ def make_folder(path: Path) -> None:
     if not path.is_dir():
         make_folder(path.parent)
         path.mkdir(mode=0o700, exist_ok=True)
+
+
+def is_writable(path: Path) -> bool:
+    return os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
+
+
+@contextmanager
+def steady(folder: Path, *, shared: bool = False) -> Iterator[None]:
+    """Keep others from swapping the folder's files, for the moment that it takes to open or swap a few.
+
+    It needs no gate and no lock file, so readers can use it. It must not be nested.
+    """
+    if sys.platform == "win32":  # where an open file cannot be swapped at all
+        yield
+        return
+    import fcntl
+
+    handle = os.open(folder, os.O_RDONLY)
+    try:
+        with suppress(OSError):  # a network drive may have no such locks
+            fcntl.flock(handle, fcntl.LOCK_SH if shared else fcntl.LOCK_EX)
+        yield
+    finally:
+        with suppress(OSError):
+            fcntl.flock(handle, fcntl.LOCK_UN)  # a child that was forked meanwhile shares the handle
+        os.close(handle)
 
 
 def write(path: Path, data: bytes | Sequence[bytes], *, mode: int = 0o600, durable: bool = True) -> bool:
@@ -81,6 +108,8 @@ def _is_running(process: int) -> bool:
         return True  # signal 0 is no mere probe there
     try:
         os.kill(process, 0)
+    except PermissionError:
+        return True
     except (OSError, OverflowError):
         return False
     return True

@@ -2,23 +2,34 @@
 
 import os
 import sqlite3
-from collections.abc import Iterator
+from collections import deque
+from collections.abc import Callable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
+from typing import TypeVar
 
 from tesserae_core.errors import StoreError
 from tesserae_core.store import atomic, documents
+from tesserae_core.store.atomic import is_writable as is_writable
 from tesserae_core.store.paths import Store, linked
 
 _COMPANIONS = ("-wal", "-shm", "-journal")
 _PATIENCE = 60.0
+_NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
+_GARBLED = (
+    *("Could not decode", "no such table", "no such column", "has no column", "columns but"),
+    *("unsupported file format", "invalid fts5 file format", "vtable constructor failed", "no such module"),
+)
+"""What SQLite says, with no code of its own, where text or a table's definition is damaged."""
+
+T = TypeVar("T")
 
 
 def is_damage(error: BaseException) -> bool:
     """Whether SQLite found the file corrupt, as opposed to busy, read-only or on a full disk."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
-    undecodable = isinstance(error, sqlite3.OperationalError) and "Could not decode" in str(error)
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or undecodable
+    garbled = isinstance(error, sqlite3.OperationalError) and any(sign in str(error) for sign in _GARBLED)
+    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or garbled
 
 
 def damage() -> sqlite3.DatabaseError:
@@ -28,25 +39,30 @@ def damage() -> sqlite3.DatabaseError:
     return error
 
 
-def is_writable(path: Path) -> bool:
-    return os.access(path.parent, os.W_OK) and (os.access(path, os.W_OK) or not path.exists())
-
-
 def open_derived(path: Path, schema: str, version: int) -> sqlite3.Connection:
     """Open a file that can be rebuilt. If it is missing, damaged or of another version, it starts empty."""
-    if db := peek(path, version):
-        return db
-    discard(path)
-    _create(path, schema, version)
-    return _connect(path)
+    atomic.make_folder(path.parent)
+    with atomic.steady(path.parent):
+        if db := _current(path, version, write=True):
+            return db
+        _unlink(path)
+        _create(path, schema, version)
+        return _connect(path, write=True)
 
 
 def peek(path: Path, version: int) -> sqlite3.Connection | None:
     """Open a derived file only if it is sound and of this version."""
     if not path.exists():
         return None
+    with atomic.steady(path.parent, shared=True):
+        return _current(path, version, write=False)
+
+
+def _current(path: Path, version: int, *, write: bool) -> sqlite3.Connection | None:
+    if not path.exists():
+        return None
     try:
-        db = _connect(path)
+        db = _connect(path, write=write)
         if _version(db) == version:
             return db
         db.close()
@@ -62,45 +78,62 @@ def kept(store: Store, path: Path, schema: str, version: int, *, write: bool) ->
     if write and is_writable(path):
         if not path.exists():
             store.create()
-            _create(path, schema, version)
+            with atomic.steady(path.parent):
+                _create(path, schema, version)
     elif write or not path.exists():
         with closing(in_memory(schema)) as db:
             yield db
         return
+    failure = damage()
     try:
-        with closing(_connect(path)) as db:
+        with atomic.steady(path.parent, shared=True):
+            db = _connect(path, write=write)
+        with closing(db):
             found = _version(db)
             documents.refuse_newer(path, found, version)
             if found:
                 yield db
                 return
     except sqlite3.DatabaseError as error:
-        if not is_damage(error) or _is_sound(path):
+        if not is_damage(error):
             raise
-    raise _recover(path, schema, version)
+        failure = error
+    with atomic.steady(path.parent):
+        # The damage may be another file's, or another process may have mended this one.
+        raise failure if _is_sound(path, schema) else _recover(path, schema, version)
 
 
-def _is_sound(path: Path) -> bool:
-    """Damage met while a file is open may be another file's."""
+def _is_sound(path: Path, schema: str) -> bool:
+    layout = "SELECT sql FROM sqlite_master WHERE sql NOT NULL ORDER BY name"
     try:
-        with closing(_connect(path)) as db:
-            return bool(db.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok")
-    except sqlite3.DatabaseError:
+        with closing(_connect(path)) as db, closing(in_memory(schema)) as model:
+            whole = db.execute("PRAGMA integrity_check(1)").fetchone()[0] == "ok" and _version(db) > 0
+            if not whole or db.execute(layout).fetchall() != model.execute(layout).fetchall():
+                return False
+            for table in _tables(model):
+                deque(db.execute(f"SELECT * FROM {table}"), 0)  # only decoding finds garbled text
+            return True
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
         return False
 
 
 def _recover(path: Path, schema: str, version: int) -> StoreError:
     """Set a damaged kept file aside, start a new one from its readable rows, and return what to tell."""
+    if not is_writable(path):
+        return StoreError(f"{path} is damaged. Make the store writable, and it is recovered.")
     aside = atomic.set_aside(path)
     for suffix in _COMPANIONS:
         with suppress(FileNotFoundError):
             os.replace(f"{path}{suffix}", f"{aside}{suffix}")
     _create(path, schema, version)
     saved = 0
-    with closing(_connect(path)) as new, closing(sqlite3.connect(aside)) as old, transaction(new):
+    with closing(_connect(path, write=True)) as new, closing(sqlite3.connect(aside)) as old, transaction(new):
         old.execute("PRAGMA writable_schema=ON")  # lets SQLite read a file that was cut short
-        for (table,) in new.execute("SELECT name FROM sqlite_master WHERE type='table'").fetchall():
-            with suppress(sqlite3.DatabaseError):
+        old.text_factory = lambda data: data.decode(errors="replace")
+        for table in _tables(new):
+            with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
                 for row in old.execute(f"SELECT * FROM {table}"):
                     new.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row)
                     saved += 1
@@ -110,6 +143,10 @@ def _recover(path: Path, schema: str, version: int) -> StoreError:
     )
 
 
+def _tables(db: sqlite3.Connection) -> list[str]:
+    return [name for (name,) in db.execute("SELECT name FROM sqlite_master WHERE type = 'table'")]
+
+
 def in_memory(schema: str) -> sqlite3.Connection:
     db = sqlite3.connect(":memory:", isolation_level=None, check_same_thread=False)
     db.executescript(schema)
@@ -117,6 +154,12 @@ def in_memory(schema: str) -> sqlite3.Connection:
 
 
 def discard(path: Path) -> None:
+    """No one may be halfway through opening it, or they would pair the old file with the new one's log."""
+    with suppress(FileNotFoundError), atomic.steady(path.parent):
+        _unlink(path)
+
+
+def _unlink(path: Path) -> None:
     for suffix in (*_COMPANIONS, ""):
         Path(f"{path}{suffix}").unlink(missing_ok=True)
 
@@ -126,6 +169,17 @@ def discard_derived(store: Store, but: Path | None = None) -> None:
     for path in [*store.folder.glob("*.db"), *store.archive.glob("*.db")]:
         if path not in (store.sidecar, store.overlay, but):
             discard(path)
+
+
+def healing(store: Store, work: Callable[[], T]) -> T:
+    """Do work that can be repeated, and again without the derived files if one is damaged. Hold the gate."""
+    try:
+        return work()
+    except sqlite3.DatabaseError as error:
+        if not is_damage(error):
+            raise
+    discard_derived(store)
+    return work()
 
 
 @contextmanager
@@ -145,16 +199,37 @@ def _create(path: Path, schema: str, version: int) -> None:
     atomic.create(path, bytes(image))
 
 
-def _connect(path: Path) -> sqlite3.Connection:
+def _connect(path: Path, *, write: bool = False) -> sqlite3.Connection:
+    """On return the log is open too. A reader does without one on a disk too full to start it."""
     _refuse_links(path)
-    read_only = "mode=ro" if os.path.exists(f"{path}-shm") else "immutable=1"
-    mode = "mode=rw" if is_writable(path) else read_only
+    if is_writable(path):
+        try:
+            return _open(path, "mode=rw")
+        except sqlite3.OperationalError as error:
+            if write or error.sqlite_errorcode & 0xFF not in _NO_ROOM or _has_log(path):
+                raise
+    elif os.path.exists(f"{path}-shm"):
+        return _open(path, "mode=ro")
+    return _open(path, "immutable=1")
+
+
+def _open(path: Path, mode: str) -> sqlite3.Connection:
     name = path.as_posix().replace("%", "%25").replace("?", "%3f").replace("#", "%23")
     db = sqlite3.connect(
         f"file:{name}?{mode}", _PATIENCE, isolation_level=None, check_same_thread=False, uri=True
     )
-    db.execute("PRAGMA synchronous=NORMAL")
+    try:
+        db.execute("PRAGMA synchronous=NORMAL")
+    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+        db.close()
+        if isinstance(error, UnicodeDecodeError):  # SQLite's own message quotes the garbled bytes
+            raise damage() from error
+        raise
     return db
+
+
+def _has_log(path: Path) -> bool:
+    return os.path.exists(f"{path}-wal") and os.path.getsize(f"{path}-wal") > 0
 
 
 def _version(db: sqlite3.Connection) -> int:

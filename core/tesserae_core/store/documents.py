@@ -14,16 +14,20 @@ T = TypeVar("T")
 VERSION = 1
 
 
+class InvalidError(StoreError):
+    """The file is not what its format says. One of a newer format is not invalid."""
+
+
 def read_text(path: Path, limit: int | None = SETTINGS_BYTES) -> str | None:
     """The file's text with plain line ends, or None where there is no file."""
     try:
         if limit and path.stat().st_size > limit:
-            raise StoreError(f"{path} is larger than the limit of {limit // 2**20} MB. Shorten it.")
+            raise InvalidError(f"{path} is larger than the limit of {limit // 2**20} MB. Shorten it.")
         return path.read_text(encoding="utf-8-sig")
     except (FileNotFoundError, NotADirectoryError):
         return None
     except UnicodeDecodeError as error:
-        raise StoreError(f"{path} is not UTF-8 (byte {error.start}). Save it as UTF-8.") from error
+        raise InvalidError(f"{path} is not UTF-8 (byte {error.start}). Save it as UTF-8.") from error
 
 
 def read(path: Path, schema: type[T], limit: int | None = SETTINGS_BYTES) -> T | None:
@@ -36,19 +40,25 @@ def read(path: Path, schema: type[T], limit: int | None = SETTINGS_BYTES) -> T |
         raw = json.loads(text, object_pairs_hook=_without_repeats)
         if isinstance(raw, dict) and isinstance(version := raw.get("version"), int):
             refuse_newer(path, version)
+        if "\\u" in text:
+            msgspec.json.encode(raw)  # refuses half a surrogate pair, which could never be saved again
         return msgspec.convert(raw, schema)
     except json.JSONDecodeError as error:
         before = text[: error.pos].rstrip()
         trailing = before.endswith(",") and text[error.pos : error.pos + 1] in ("}", "]")
         cause = "a comma before the closing bracket" if trailing else error.msg.lower()
-        raise StoreError(
+        raise InvalidError(
             f"{path}, line {error.lineno}, column {error.colno}: not valid JSON ({cause}). "
             "Fix it, then retry."
         ) from error
     except RecursionError as error:
-        raise StoreError(f"{path} is nested too deeply. Fix it, then retry.") from error
-    except (ValueError, msgspec.ValidationError) as error:
-        raise StoreError(f"{path}: {error}. Fix it, then retry.") from error
+        raise InvalidError(f"{path} is nested too deeply. Fix it, then retry.") from error
+    except msgspec.ValidationError as error:
+        from tesserae_core.store.misfits import describe
+
+        raise InvalidError(f"{path}: {describe(raw, schema)}. Fix it, then retry.") from error
+    except ValueError as error:
+        raise InvalidError(f"{path}: {error}. Fix it, then retry.") from error
 
 
 def write(path: Path, document: object) -> bool:

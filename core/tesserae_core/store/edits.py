@@ -5,7 +5,7 @@ from typing import Literal
 
 from msgspec import Struct
 
-from tesserae_core.store import documents
+from tesserae_core.store import documents, spared
 from tesserae_core.store.paths import Store
 
 Author = Literal["user", "agent"]
@@ -36,9 +36,9 @@ def edits_path(store: Store) -> Path:
 
 def read_edits(store: Store) -> list[Edit]:
     """Oldest first."""
-    file = documents.read(edits_path(store), _File, limit=None)
+    file = spared.read(edits_path(store), _File, "what you remembered, pinned, hid and corrected")
     return file.edits if file else []
 
 
 def write_edits(store: Store, edits: list[Edit]) -> None:
-    documents.write(edits_path(store), _File(documents.VERSION, edits))
+    spared.write(edits_path(store), _File(documents.VERSION, edits))

@@ -1,6 +1,5 @@
 """The compile gate: one writer at a time for each project, across processes and threads."""
 
-import os
 import threading
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -8,7 +7,7 @@ from pathlib import Path
 
 from tesserae_core.events import Notice, Report, ignore
 from tesserae_core.store import archives, atomic
-from tesserae_core.store.paths import Store, linked
+from tesserae_core.store.paths import IGNORE_ALL, Store, files_in, linked
 
 _held: set[tuple[int, Path]] = set()
 
@@ -23,7 +22,8 @@ def gate(store: Store, report: Report = ignore) -> Iterator[None]:
     store.refuse_unsafe()
     store.create()
     with lock(store.folder / "gate.lock", report):
-        _inspect(store.folder)
+        _sweep(store)
+        _hide_from_git(store)
         archives.claim(store.archive, store.root, store.folder)
         _held.add(holder)
         try:
@@ -62,12 +62,23 @@ def lock(path: Path, report: Report = ignore) -> Iterator[None]:
         file.release()
 
 
-def _inspect(folder: Path | str) -> None:
-    """Refuse links, which a cloned repository could aim anywhere, and sweep what killed writers left."""
-    for entry in os.scandir(folder):
-        if entry.is_symlink():
-            raise linked(Path(entry.path))
-        if entry.is_dir():
-            _inspect(entry.path)
-        elif atomic.is_stale_draft(entry):
+def _sweep(store: Store) -> None:
+    """Remove what killed writers left. Walking the folder also refuses every link in it."""
+    for entry in [*files_in(store.folder), *files_in(store.archive, but="sessions")]:
+        if atomic.is_stale_draft(entry):
             Path(entry.path).unlink(missing_ok=True)
+
+
+def _hide_from_git(store: Store) -> None:
+    """Rules that were damaged, or came with a clone, would let `git add` publish private memory."""
+    rules = store.ignore_file.read_bytes()
+    if rules == IGNORE_ALL:
+        return
+    if (
+        not archives.is_claimed(store.archive, store.folder)
+        and not archives.read_card(store.archive).shared_as
+    ):
+        atomic.set_aside(store.ignore_file)
+        atomic.write(store.ignore_file, IGNORE_ALL)
+    elif IGNORE_ALL.strip() not in rules.splitlines():
+        atomic.write(store.ignore_file, IGNORE_ALL + rules)

@@ -2,6 +2,7 @@
 
 import os
 import re
+from collections.abc import Iterator
 from functools import cached_property
 from pathlib import Path
 
@@ -35,6 +36,7 @@ class Store:
         self.editing = self.folder / "editing"
         self.purging = self.folder / "purging.json"
         self.renaming = self.folder / "renaming.json"
+        self._free_of_links = False
 
     def agent_folder(self, key: str) -> Path:
         return self.agents / folder_name(key)
@@ -56,6 +58,23 @@ class Store:
     def archive(self) -> Path:
         """The project's folder in the user's data folder. It may not exist yet."""
         return archives.locate(self.root, self.folder)
+
+    @property
+    def seal(self) -> str:
+        return archives.seal(self.archive)
+
+    def vouches_for(self, seal: str | None) -> bool:
+        """Whether a file that bears this seal was made here."""
+        return seal in archives.marked_seals(self.root) or (self.archive.is_dir() and seal == self.seal)
+
+    def refuse_links(self) -> None:
+        """For readers: a link that came with a clone could pass any file off as memory."""
+        if not self._free_of_links:
+            if self.folder.is_symlink():
+                raise linked(self.folder)
+            for _ in files_in(self.folder, but=self.cache.name):
+                pass
+            self._free_of_links = True
 
     @property
     def foreign(self) -> bool:
@@ -88,6 +107,23 @@ def folder_name(key: str) -> str:
         return key.replace(":", "+")
     readable = re.sub(r"[^a-z0-9_:-]+", "_", key.lower()).replace(":", "+")
     return f"{readable[:100]}~{digest(key)[:10]}"
+
+
+def files_in(folder: Path | str, but: str = "") -> Iterator[os.DirEntry[str]]:
+    """Every file beneath the folder. A link, which a cloned repository could aim anywhere, is refused."""
+    pending = [folder]
+    while pending:
+        try:
+            entries = list(os.scandir(pending.pop()))
+        except FileNotFoundError:
+            continue
+        for entry in entries:
+            if entry.is_symlink():
+                raise linked(Path(entry.path))
+            if not entry.is_dir():
+                yield entry
+            elif entry.name != but:
+                pending.append(entry.path)
 
 
 def linked(path: Path) -> StoreError:

@@ -8,7 +8,7 @@ from msgspec import Struct
 
 from tesserae_core.store import archives, database
 from tesserae_core.store.paths import Store
-from tesserae_core.transcripts import archive, cursors
+from tesserae_core.transcripts import cursors
 from tesserae_core.transcripts.discovery import READERS, homes
 from tesserae_core.transcripts.importer import has_news
 
@@ -58,7 +58,7 @@ def diagnose(store: Store) -> Diagnosis:
             warnings.append(
                 f"{path} is not empty, yet gave no turns. Its format may be newer than this Tesserae."
             )
-    for top in (store.folder, archive.folder(store)):
+    for top in (store.folder, store.archive):
         warnings += [
             f"{path} is a damaged file that was set aside." for path in sorted(top.rglob("*.damaged-*"))
         ]

@@ -6,7 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tesserae_core.store import documents
+from tesserae_core.ids import digest
+from tesserae_core.store import documents, spared
 from tesserae_core.store.paths import Store
 
 MARK = "[purged]"
@@ -27,13 +28,21 @@ class Purged(Struct, forbid_unknown_fields=True):
     turns: set[str] = set()
     """The purged sessions' turns, which a fork may bring back under another session."""
     texts: list[_Text] = []
+    checksum: str = ""
+    """One changed digit of a hash would let the text back in, and nothing else would show it."""
+
+    def __post_init__(self) -> None:
+        if self.checksum not in ("", self._sum()):
+            raise ValueError("it fails its checksum")
 
     @classmethod
     def load(cls, store: Store) -> "Purged":
-        return documents.read(_path(store), cls, limit=None) or cls(documents.VERSION, os.urandom(16).hex())
+        saved = spared.read(_path(store), cls, "your purges, whose text the transcripts may then bring back")
+        return saved or cls(documents.VERSION, os.urandom(16).hex())
 
     def save(self, store: Store) -> None:
-        documents.write(_path(store), self)
+        self.checksum = self._sum()
+        spared.write(_path(store), self)
 
     def add_session(self, harness: str, key: str, turn_ids: list[str]) -> None:
         self.sessions = sorted({*self.sessions, self._hash(f"{harness} {key}")})
@@ -67,6 +76,10 @@ class Purged(Struct, forbid_unknown_fields=True):
                 return candidate
             place = text.find(first, place + 1)
         return ""
+
+    def _sum(self) -> str:
+        texts = (f"{text.length} {text.first} {text.whole}" for text in self.texts)
+        return digest(self.salt, *self.sessions, *sorted(self.turns), *texts)[:16]
 
     def _hash(self, text: str) -> str:
         return blake2b(f"{self.salt}{text}".encode(errors="replace"), digest_size=16).hexdigest()

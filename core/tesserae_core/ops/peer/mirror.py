@@ -20,12 +20,17 @@ class Mirror(Store):
     def refuse_unsafe(self) -> None:
         self.original.refuse_unsafe()
 
+    def vouches_for(self, seal: str | None) -> bool:
+        """The translation lies outside the project, where no clone reaches."""
+        return True
+
     def create(self) -> None:
         """Reads keep their own indexes and logs in the translation, whose folder is there already."""
 
 
 def mirror(original: Store) -> Mirror:
     """The translation of the store as it now stands."""
+    original.refuse_links()
     sources = [original.graph, original.registry, *sorted(original.agents.glob(f"*/{DISTILLED}"))]
     stamp = digest(
         *(f"{path} {path.stat().st_size} {path.stat().st_mtime_ns}" for path in sources if path.exists())
