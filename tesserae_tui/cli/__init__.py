@@ -1,5 +1,6 @@
 """The `tesserae` command. A command's module is imported only when it runs, so `--help` is instant."""
 
+import gc
 import sys
 from pathlib import Path
 
@@ -80,6 +81,7 @@ def tesserae(project: Path | None, also_cwd: tuple[str, ...], options: Options) 
 
 
 def main() -> None:
+    gc.set_threshold(50_000)  # imports and compiles make many objects and few cycles
     try:
         sys.exit(tesserae.main(prog_name="tesserae", standalone_mode=False) or 0)
     except click.ClickException as error:

@@ -17,6 +17,7 @@ from tesserae_core.store.gate import gate
 from tesserae_core.store.paths import Store
 from tesserae_core.transcripts import archive
 from tesserae_core.transcripts.archive import Stamp
+from tesserae_core.version import __version__
 
 _TABLES = ("meta", "sessions", "claims", "episodes", "docs", "supersedes", "files", "lines", "agents")
 
@@ -31,20 +32,18 @@ def is_compiled(store: Store) -> bool:
         return schema.get(db, "inputs") == inputs.digest and schema.get(db, "graph") == _graph_stamp(store)
 
 
-def compile_project(store: Store, report: Report = ignore) -> None:
-    """Readers see all of a compile or none of it."""
-    with (
-        gate(store, report),
-        closing(_open(store)) as db,
-    ):
+def compile_project(store: Store, report: Report = ignore) -> bool:
+    """Says whether L0 took anything in. Readers see all of a compile or none of it."""
+    with gate(store, report), closing(_open(store)) as db:
         inputs = _Inputs(store)
-        if schema.get(db, "inputs") != inputs.digest:
+        if behind := schema.get(db, "inputs") != inputs.digest:
             _update(db, store, inputs, report)
         if schema.get(db, "graph") != _graph_stamp(store):
             from tesserae_core.compile import l0
 
             atomic.write(store.graph, l0.pieces(db, inputs.registry))
             schema.put(db, "graph", _graph_stamp(store))
+    return behind
 
 
 def compile_in_memory(store: Store) -> sqlite3.Connection:
@@ -68,7 +67,7 @@ class _Inputs:
         self.registry: Registry = read_registry(store)
         self.edits: list[Edit] = read_edits(store)
         self.stamps: dict[str, Stamp] = archive.stamps(archive.folder(store))
-        whole = (store.seal, self.registry, self.edits, sorted(self.stamps.items()))
+        whole = (__version__, store.seal, self.registry, self.edits, sorted(self.stamps.items()))
         self.digest = ids.digest(msgspec.json.encode(whole).decode())
 
 
@@ -91,19 +90,20 @@ def _update(db: sqlite3.Connection, store: Store, inputs: _Inputs, report: Repor
         verdicts.mark(rows, inputs.edits)
         l0.render_sessions(db, rows.sessions)
         l0.total_agents(db)
-        for key, value in {"archive": store.seal, "inputs": inputs.digest, "graph": "stale"}.items():
+        marks = {"archive": store.seal, "release": __version__, "inputs": inputs.digest, "graph": "stale"}
+        for key, value in marks.items():
             schema.put(db, key, value)
 
 
 def _known_sessions(db: sqlite3.Connection, inputs: _Inputs) -> dict[str, Stamp]:
-    """Archive files only grow. If one has not, the index starts over."""
+    """Archive files only grow. If one has not, or another release's rules made the index, it starts over."""
     known = {
         name_of(id_): Stamp(*stamp) for id_, *stamp in db.execute("SELECT id, size, mtime_ns FROM sessions")
     }
     grown = (
         name in inputs.stamps and inputs.stamps[name].size >= stamp.size for name, stamp in known.items()
     )
-    if all(grown):
+    if all(grown) and schema.get(db, "release") == __version__:
         return known
     for table in _TABLES:
         db.execute(f"DELETE FROM {table}")

@@ -3,7 +3,7 @@
 import sqlite3
 
 VERSION = 2
-"""Raise it whenever the tables, the finding rules, the passages or the terms change."""
+"""Raise it whenever the tables or the terms change. A new release compiles afresh in any case."""
 
 SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;

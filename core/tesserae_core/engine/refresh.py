@@ -11,6 +11,7 @@ from tesserae_core.errors import NothingToReadError
 from tesserae_core.events import Notice, Report, ignore
 from tesserae_core.ids import digest
 from tesserae_core.store import atomic
+from tesserae_core.org.registry import read_registry
 from tesserae_core.store.config import read_project_config, read_user_config
 from tesserae_core.store.gate import gate
 from tesserae_core.store.paths import DISTILLED, Store
@@ -42,17 +43,17 @@ def update(store: Store, also_cwd: Sequence[str] = (), report: Report = ignore) 
     """Import and compile, and say whether L0 took anything in."""
     store.refuse_unsafe()
     read_project_config(store)  # a broken file is reported before anything is written
+    read_registry(store)
     if not store.archive.is_dir() and not importer.has_transcripts(store, also_cwd):
         raise NothingToReadError(
             f"No transcripts were recorded in {store.root}. Work there with a coding agent first, or pass "
             "--also-cwd PATH if the project has moved. `tesserae doctor` shows where Tesserae looked."
         )
-    if is_compiled(store) and not also_cwd and not importer.has_news(store):
+    if not also_cwd and not importer.has_news(store) and is_compiled(store):
         return False
     with gate(store, report):
         importer.import_transcripts(store, report, also_cwd)
-        behind = not is_compiled(store)
-        compile_project(store, report)
+        behind = compile_project(store, report)
         if store.brief.exists():
             from tesserae_core.recall.brief import update_file
 
