@@ -11,9 +11,10 @@ from tesserae_core.compile.opening import open_index
 from tesserae_core.distill.files import read_distilled, read_members
 from tesserae_core.distill.model import Note
 from tesserae_core.engine import tuning
-from tesserae_core.events import Progress, Report, ignore
+from tesserae_core.engine.space import Point, Space, link_between
+from tesserae_core.events import Report, ignore
 from tesserae_core.ids import number
-from tesserae_core.providers.embeddings import Embedder, Vectors
+from tesserae_core.providers.embeddings import Embedder
 from tesserae_core.store import database
 from tesserae_core.store.gate import gate
 from tesserae_core.store.overlay import Link, open_overlay
@@ -26,15 +27,6 @@ _SCHEMA = """
 CREATE TABLE compared(note TEXT PRIMARY KEY, key INTEGER, anchors TEXT) WITHOUT ROWID;
 CREATE TABLE vectors(key INTEGER PRIMARY KEY, vector BLOB);
 """
-_UNRELATED = (
-    "The release script tags the commit and uploads the archive.",
-    "Dark mode needs a lighter border on disabled buttons.",
-    "The parser drops the last row when a CSV file has no final newline.",
-    "Never share one socket between threads.",
-    "We chose a trie for autocompletion because prefixes repeat.",
-    "Translations live in one folder for each locale.",
-)
-"""Models differ in how alike they find any two texts, and these measure that."""
 
 
 class Association(Struct):
@@ -44,15 +36,6 @@ class Association(Struct):
     notes: int = 0
     embedded: int = 0
     skipped: str | None = None
-
-
-class _Note(Struct, gc=False):
-    id: str
-    agent: str
-    text: str
-    key: int
-    """Of the text and the model."""
-    members: list[str]
 
 
 def associate(store: Store, embedder: Embedder | None, report: Report = ignore) -> Association:
@@ -75,7 +58,7 @@ def associate(store: Store, embedder: Embedder | None, report: Report = ignore) 
         with open_overlay(store, write=True) as overlay:
             if new or len(compared) != len(notes):
                 links, heirs = overlay.links(), _heirs(db, notes)
-                space = _Space(db, notes, embedder, report)
+                space = Space(db, notes, embedder, report)
                 moved = [link for link in links if link.source in heirs or link.target in heirs]
                 followed = {
                     _pair(link): link for old in moved if (link := _followed(old, heirs, notes, space))
@@ -102,16 +85,16 @@ def own_notes(store: Store) -> dict[str, list[Note]]:
     }
 
 
-def _notes(store: Store, model: str) -> Iterator[_Note]:
+def _notes(store: Store, model: str) -> Iterator[Point]:
     for key, notes in own_notes(store).items():
         members = read_members(store, key)
         for note in notes:
             refs = members[note.id].members if note.id in members else note.member_refs
             text = f"{note.title}\n{note.body}"[: tuning.NOTE_CHARS]
-            yield _Note(note.id, key, text, number(model, text), [ref.node_id for ref in refs])
+            yield Point(note.id, key, text, number(model, text), [ref.node_id for ref in refs])
 
 
-def _heirs(db: sqlite3.Connection, notes: Mapping[str, _Note]) -> dict[str, str]:
+def _heirs(db: sqlite3.Connection, notes: Mapping[str, Point]) -> dict[str, str]:
     """For each note that has gone, the one that now holds most of its members."""
     holders = {member: note.id for note in notes.values() for member in note.members}
     heirs = {}
@@ -121,83 +104,22 @@ def _heirs(db: sqlite3.Connection, notes: Mapping[str, _Note]) -> dict[str, str]
     return heirs
 
 
-def _followed(
-    link: Link, heirs: Mapping[str, str], notes: Mapping[str, _Note], space: "_Space"
-) -> Link | None:
+def _followed(link: Link, heirs: Mapping[str, str], notes: Mapping[str, Point], space: Space) -> Link | None:
     """None where both ends have become one note."""
     source, target = (heirs.get(end, end) for end in _pair(link))
     if source == target:
         return None
     score = space.score(source, target) if source in notes and target in notes else link.score
-    return _link((source, link.source_agent), (target, link.target_agent), score)
+    return link_between((source, link.source_agent), (target, link.target_agent), score)
 
 
-def _remember(db: sqlite3.Connection, new: list[_Note], gone: set[str], keys: set[int]) -> None:
+def _remember(db: sqlite3.Connection, new: list[Point], gone: set[str], keys: set[int]) -> None:
     with database.transaction(db):
         db.executemany("DELETE FROM compared WHERE note = ?", [(note,) for note in gone])
         rows = [(note.id, note.key, " ".join(note.members[: tuning.ANCHORS])) for note in new]
         db.executemany("INSERT OR REPLACE INTO compared VALUES (?, ?, ?)", rows)
         stale = [row for row in db.execute("SELECT key FROM vectors") if row[0] not in keys]
         db.executemany("DELETE FROM vectors WHERE key = ?", stale)
-
-
-class _Space:
-    """Every note as a vector. A text is embedded once, and an interrupted run keeps its work."""
-
-    def __init__(
-        self, db: sqlite3.Connection, notes: Mapping[str, _Note], embedder: Embedder, report: Report
-    ) -> None:
-        import numpy as np
-
-        self._notes = sorted(notes.values(), key=lambda note: note.id)
-        self._rows = {note.id: row for row, note in enumerate(self._notes)}
-        probes = {number(embedder.name, text): text for text in _UNRELATED}
-        texts = probes | {note.key: note.text for note in self._notes}
-        self.keys = set(texts)
-        kept = dict(db.execute("SELECT key, vector FROM vectors"))
-        self.embedded = len({note.key for note in self._notes} - kept.keys())
-        missing = [key for key in texts if key not in kept]
-        for start in range(0, len(missing), tuning.BLOCK_ROWS):
-            step = missing[start : start + tuning.BLOCK_ROWS]
-            rows = embedder.embed([texts[key] for key in step])
-            fresh = {key: row.tobytes() for key, row in zip(step, rows, strict=True)}
-            with database.transaction(db):
-                db.executemany("INSERT INTO vectors VALUES (?, ?)", fresh.items())
-            kept |= fresh
-            report(Progress("associate", start + len(step), len(missing)))
-        vectors = [kept[key] for key in (*probes, *(note.key for note in self._notes))]
-        if len(set(map(len, vectors))) > 1:  # the name now means another model
-            raise database.damage()
-        matrix: Vectors = np.frombuffer(b"".join(vectors), np.float32).reshape(len(vectors), -1)
-        unrelated, self._matrix = matrix[: len(probes)], matrix[len(probes) :]
-        floor = float((unrelated @ unrelated.T)[np.triu_indices(len(probes), 1)].mean())
-        self._threshold = floor + tuning.CLOSENESS * (1 - floor)
-
-    def score(self, source: str, target: str) -> float:
-        return float(self._matrix[self._rows[source]] @ self._matrix[self._rows[target]])
-
-    def neighbours(self, new: list[_Note]) -> Iterator[Link]:
-        """The closest few to each, a block of rows at a time, so that memory grows with the notes alone."""
-        import numpy as np
-
-        for start in range(0, len(new), tuning.BLOCK_ROWS):
-            block = new[start : start + tuning.BLOCK_ROWS]
-            rows = [self._rows[note.id] for note in block]
-            scores = self._matrix[rows] @ self._matrix.T
-            scores[range(len(rows)), rows] = -np.inf
-            for note, row in zip(block, scores, strict=True):
-                for _ in range(tuning.NEIGHBOURS):
-                    best = int(row.argmax())
-                    if row[best] < self._threshold:
-                        break
-                    other = self._notes[best]
-                    yield _link((note.id, note.agent), (other.id, other.agent), float(row[best]))
-                    row[best] = -np.inf
-
-
-def _link(one: tuple[str, str], other: tuple[str, str], score: float) -> Link:
-    (source, source_agent), (target, target_agent) = sorted([one, other])
-    return Link(source, target, round(min(score, 1.0), 3), source_agent, target_agent)
 
 
 def _pair(link: Link) -> tuple[str, str]:

@@ -4,6 +4,7 @@ It lies in the user's cache folder, so `git clean` cannot undo a claim, and an e
 first transcript puts nothing into the project.
 """
 
+import os
 import time
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,6 +23,7 @@ from tesserae_core.store import atomic, user
 from tesserae_core.store.paths import Store
 
 Request = Literal["refresh", "consolidate", "cancel"]
+_REQUESTS: tuple[Request, ...] = get_args(Request)
 
 _events = msgspec.json.Decoder[Event](Event)
 
@@ -106,9 +108,9 @@ class Board:
             (self._folder / what).touch(0o600)
 
     def take_requests(self) -> list[Request]:
-        taken = []
-        for what in get_args(Request):
-            with suppress(OSError):
+        taken: list[Request] = []
+        with suppress(OSError):
+            for what in filter(os.listdir(self._folder).__contains__, _REQUESTS):
                 (self._folder / what).unlink()
                 taken.append(what)
         return taken

@@ -51,6 +51,7 @@ class Keeper:
         self._embed_at: float | None = None
         self._job: Job | None = None
         self._embedding: Job | None = None
+        self._settings_files = (store.config, store.registry, user_config_path())
         self._settings: object = None
         self._totals: str | None = None
         self._graph = _stamp(store.graph)
@@ -90,7 +91,7 @@ class Keeper:
         if self._graph != (graph := _stamp(self._store.graph)) and not self._job:
             self._graph, self._behind = graph, self._behind or graph is None
             self._recompiled(now)
-        settings = [_stamp(path) for path in (self._store.config, self._store.registry, user_config_path())]
+        settings = [_stamp(path) for path in self._settings_files]
         if settings != self._settings:
             self._settings, self._behind = settings, True
             self._embed_at = now
@@ -127,7 +128,8 @@ class Keeper:
 
     def _check(self, now: float) -> None:
         self.moments.checked = now
-        self._behind |= self._state.problem is not None and not self._state.waiting
+        # The watch knows nothing of --also-cwd until a first import has recorded it.
+        self._behind |= self._state.problem is not None and (not self._state.waiting or bool(self._also_cwd))
         if not self._trigger and not (self._job and self._job.order.kind == "cycle"):
             self._trigger = schedule.due(self._options, self.moments, now)
 

@@ -112,11 +112,14 @@ class Runner:
         following = self._followed.mode == "following"
         if self._board.claim():
             self._keeper = Keeper(self._store, self._options, self._also_cwd, self.shared, now)
+            self._post(self._keeper, [], now)
             self._revision += following
             return [Notice("The other engine has ended, so this one takes over.")] if following else []
         before, self._followed = self._followed, self._board.read()
         self._revision += following and before.revision != self._followed.revision
         hello = Notice(f"Following the engine that already runs here (process {self._followed.pid}).")
+        if self._also_cwd:
+            hello.message += " It does not know of --also-cwd: give that to `tesserae refresh` once."
         return self._board.tail() if following else [hello, *self._board.tail()]
 
     def _post(self, keeper: Keeper, events: list[Event], now: float) -> None:

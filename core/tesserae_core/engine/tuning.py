@@ -1,9 +1,11 @@
 """The numbers that govern the engine and association."""
 
-TRANSCRIPT_QUIET_MS = 60
+TRANSCRIPT_QUIET_MS = 120
 """A burst of writes is over after this long. It is also how often an idle watch wakes."""
 TRANSCRIPT_BURST_MS = 300
 """A session that never stops writing is compiled after this long anyway."""
+REST_AFTER_LOOK = 4
+"""How many times as long as a look at the transcripts took to wait before the next."""
 PROJECT_QUIET_MS = 250
 SURVEY_SECONDS = 3.0
 """How often to look for folders that have appeared."""
@@ -26,8 +28,10 @@ LOG_REPLAYED = 40
 CLOSENESS = 0.55
 """How far a pair must lie from unrelated text (0) towards the same text (1) to be linked."""
 NEIGHBOURS = 3
-NOTE_CHARS = 400
+NOTE_CHARS = 320
 """A note opens with its best statements, and what follows only blurs its topic."""
 ANCHORS = 16
 """How many of a note's members are kept to recognise it once its id has changed."""
 BLOCK_ROWS = 256
+EMBEDDED_AT_ONCE = 64
+EMBEDDING_THREADS = 2

@@ -113,8 +113,11 @@ class TranscriptWatch(Watch):
         return {folder: folder.stat().st_ino for folder in watched_folders() if folder.is_dir()}
 
     def _look(self) -> None:
+        """Where looking is slow, busy sessions elsewhere are not allowed to keep a core at it."""
+        started = time.thread_time()
         if refresh.has_news(Store(self._store.root)):
             self._notify()
+        self._stop.wait((time.thread_time() - started) * tuning.REST_AFTER_LOOK)
 
 
 class ProjectWatch(Watch):
