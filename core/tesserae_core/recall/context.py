@@ -53,7 +53,7 @@ def grown(scope: Scope, search: Search, matches: list[Match]) -> list[Match]:
     ranks = [pair for pair in pagerank(scope, _seeds(matches), notes=scope.mode != "project") if pair[0].no]
     known = {one.item.id: structs.replace(one, score=one.score / best) for one in matches}
     for item, rank in ranks:
-        if item.id not in known and not item.is_passage:
+        if item.id not in known and not item.is_passage and search.may_answer(item):
             text = best_lines(item.text, search.weights)
             known[item.id] = Match(item, tuning.GROWN * (1 + search.coverage(text)), text)
         if item.id in known:

@@ -8,6 +8,7 @@ from tesserae_core.words import clip, terms
 
 _GAP = "\n…\n"
 _CUT_REACH = 80
+_TAIL = 20
 
 
 def around(item: Item, passages: Sequence[Item], scores: Mapping[int, float]) -> tuple[str, int, int]:
@@ -18,8 +19,8 @@ def around(item: Item, passages: Sequence[Item], scores: Mapping[int, float]) ->
     run = _unbroken(item, passages)
     text, offset = "".join(one.text for one in run), run[0].start if run else 0
     start, end = item.start - offset, item.end - offset
-    room = HIT_CHARS - len(item.text) - 2
-    if room <= 0 or start < 0 or end > len(text):
+    room = HIT_CHARS - (end - start)
+    if room < 0 or start < 0 or end > len(text) or not shows(text[start:end], item):
         return clip(item.text.strip(), HIT_CHARS), item.start, item.end
     earlier = sum(scores.get(one.no, 0.0) for one in run if one.overlaps(item.start - room, item.start))
     later = sum(scores.get(one.no, 0.0) for one in run if one.overlaps(item.end, item.end + room))
@@ -32,11 +33,16 @@ def around(item: Item, passages: Sequence[Item], scores: Mapping[int, float]) ->
     if high < len(text):
         cuts = (text.rfind(mark, max(end, high - _CUT_REACH), high) for mark in "\n ")
         high = next((cut for cut in cuts if cut >= 0), end)
-    if item.text in text[low:high]:
-        return text[low:high].strip(), low + offset, high + offset
-    # A finding may add to its span, such as the heading above it or the failure that it mends.
-    parts = text[low:start].strip(), item.text, text[end:high].strip()
-    return "\n".join(filter(None, parts)), low + offset, high + offset
+    window = text[low:high].strip()
+    if item.text not in window and len(window) <= len(item.text):  # the heading above it says more
+        return item.text, item.start, item.end
+    return window, low + offset, high + offset
+
+
+def shows(text: str, item: Item) -> bool:
+    """Whether a text holds what the item says. A finding may add a little, such as the heading above it."""
+    said, held = (" ".join(one.split()) for one in (item.text, text))
+    return said[-_TAIL:].rstrip("…") in held and not (item.kind == "fix" and said not in held)
 
 
 def best_lines(text: str, weights: Mapping[str, float], limit: int = HIT_CHARS) -> str:

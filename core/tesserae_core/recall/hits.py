@@ -1,7 +1,6 @@
 """Showing a node: where it came from, and what a reader should know before trusting it."""
 
 import shlex
-from functools import cached_property
 
 from tesserae_core.instants import to_iso
 from tesserae_core.limits import HIT_CHARS
@@ -16,6 +15,7 @@ _TITLE_CHARS = 80
 class Presenter:
     def __init__(self, scope: Scope) -> None:
         self.scope = scope
+        self._behind: dict[str, bool] = {}
 
     def hit(self, item: Item, score: float = 0.0, text: str | None = None) -> Hit:
         text = clip(item.text.strip(), HIT_CHARS) if text is None else text
@@ -29,7 +29,7 @@ class Presenter:
 
     def labels(self, item: Item) -> list[Label]:
         if item.is_distilled:
-            stale = self.states.get(item.agent) == "stale"
+            stale = self._is_behind(item.agent)
             marks: dict[Label, bool] = {"stale": stale, "fallback": item.quality == "fallback"}
         else:
             marks = {
@@ -39,12 +39,17 @@ class Presenter:
             }
         return [label for label, applies in marks.items() if applies]
 
-    @cached_property
-    def states(self) -> dict[str, str]:
-        from tesserae_core.distill.status import freshness
+    def _is_behind(self, agent: str) -> bool:
+        """Whether the agent has worked, or been corrected, since it was last distilled."""
+        from tesserae_core.distill.watermarks import own_mark, read_watermark
 
-        found = freshness(self.scope.store, self.scope.index, self.scope.chart)
-        return {key: one.state for key, one in found.items()}
+        if agent not in self._behind:
+            own = self.scope.totals.get(agent)
+            if mark := read_watermark(self.scope.store, agent):
+                self._behind[agent] = mark.own != own_mark(own)
+            else:
+                self._behind[agent] = bool(own and own.clock > self.scope.through.get(agent, own.clock))
+        return self._behind[agent]
 
     def missing(self) -> list[str]:
         """The members that have something to distil and no file."""
@@ -71,7 +76,10 @@ class Presenter:
         ]
 
     def explanation(self) -> Explanation:
+        from tesserae_core.distill.status import freshness
+
         scope = self.scope
+        states = freshness(scope.store, scope.index, scope.chart)
         counts = dict(
             scope.shelf.execute(
                 "SELECT file, count(*) FROM nodes "
@@ -83,7 +91,7 @@ class Presenter:
                 key,
                 scope.chart.label(key),
                 to_iso(scope.through[key]) if key in scope.through else None,
-                self.states[key],
+                states[key].state,
                 counts.get(key, 0),
             )
             for key in scope.members

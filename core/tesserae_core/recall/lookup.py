@@ -9,6 +9,13 @@ from tesserae_core.recall.scope import Scope
 from tesserae_core.words import one_line
 
 _LONGEST_ID = 200
+_SESSIONS = """
+    SELECT no, id, agent, iif(
+        EXISTS (SELECT 1 FROM docs WHERE session = sessions.no AND position = 0 AND status = 'hidden'),
+        '', title
+    ), started FROM sessions
+"""
+"""A session may be named after its first turn, so hiding that hides its title."""
 _FROM = "BETWEEN ?1 AND ?1 || char(1114111)"
 
 
@@ -35,9 +42,7 @@ def find(scope: Scope, typed: str) -> Item:
 def sessions(scope: Scope, condition: str, *values: object) -> list[Item]:
     if not scope.raw:
         return []
-    rows = scope.db.execute(
-        f"SELECT no, id, agent, title, started FROM sessions WHERE turns AND {condition}", values
-    )
+    rows = scope.db.execute(f"{_SESSIONS} WHERE turns AND {condition}", values)
     return [
         Item(0, id_, "Session", "session", agent, title, title, started, session=no)
         for no, id_, agent, title, started in rows

@@ -71,22 +71,21 @@ def rank(
 def _candidates(
     scope: Scope, signals: Sequence[Signal], closeness: Mapping[int, float], limit: int
 ) -> dict[int, Item]:
-    rough: dict[int, float] = {}
-    for signal in sorted(signals, key=lambda one: -len(one.docs)):
-        weight, before = signal.weight, {no: rough[no] + signal.weight for no in signal.docs & rough.keys()}
-        rough.update(dict.fromkeys(signal.docs, weight))
-        rough.update(before)
-    order = sorted(rough, key=rough.__getitem__, reverse=True)
-    waiting = iter(order)
+    order = _by_words_alone(signals)
+    waiting = (no for no in order if no > 0)
     wanted = limit * tuning.CANDIDATES_A_HIT
+    size = max(tuning.CANDIDATES, wanted)
     items: dict[int, Item] = {}
     leaders: dict[str, Item] = {}
-    size = max(tuning.CANDIDATES, wanted)
+    repeated: set[str] = set()
     for _ in range(0, max(tuning.MOST_CANDIDATES, size), size):  # repeats must not crowd out the rest
         batch = list(islice(waiting, size))
         fetched = _fetch(scope, batch)
         for item in (fetched[no] for no in batch if no in fetched):
-            if leaders.setdefault(item.text, item) is item or len(items) < size:
+            if leaders.setdefault(item.text, item) is item:
+                items[item.no] = item
+            elif item.text not in repeated or item.is_finding != leaders[item.text].is_finding:
+                repeated.add(item.text)
                 items[item.no] = item
         if len(leaders) >= wanted or len(batch) < size:
             break
@@ -98,6 +97,20 @@ def _candidates(
     }  # fmt: skip
     others = [no for no in order if no < 0][:wanted] + list(islice(closeness, tuning.MEANING_CANDIDATES))
     return items | _fetch(scope, [no for no in others if no not in items])
+
+
+def _by_words_alone(signals: Sequence[Signal]) -> list[int]:
+    """Best first. Once the rarer words have found plenty, the common ones only add to what they found."""
+    rough: dict[int, float] = {}
+    for signal in sorted(signals, key=lambda one: len(one.docs)):
+        weight = signal.weight
+        raised = {no: rough[no] + weight for no in signal.docs.intersection(rough)}
+        if len(rough) < tuning.PLENTY:
+            rough.update(dict.fromkeys(signal.docs, weight))
+        else:
+            rough.update(dict.fromkeys(signal.places[: bisect_left(signal.places, 0)], weight))
+        rough.update(raised)
+    return sorted(rough, key=rough.__getitem__, reverse=True)
 
 
 def _fetch(scope: Scope, numbers: Sequence[int]) -> dict[int, Item]:

@@ -97,26 +97,38 @@ class Scope:
 
     @cached_property
     def shelved(self) -> set[int]:
-        """The numbers of the distilled nodes in view. Where files repeat one, its author's copy counts."""
+        """The numbers of the distilled nodes in view. Where files repeat one, its author's copy counts.
+
+        A view that reaches L0 takes a finding from there, and not from the file that carries it.
+        """
         condition = f"file {IN_LIST}"
         if self.mode == "worker":
             condition += f" AND agent = file AND NOT (mixed AND kind IN {_OF_THE_WHOLE_FILE})"
-        if self.raw:  # L0 has the findings themselves
-            condition += f" AND (quality IS NOT NULL OR kind = 'profile' OR NOT agent {IN_LIST})"
-        values = [
-            listed(self.members),
-            *([listed(key for key in self.totals if self.reaches(key))] if self.raw else ()),
-        ]
-        withdrawn = "('hidden')" if self.include_superseded else "('hidden', 'superseded')"
-        marked = self.db.execute(
-            f"SELECT id FROM docs WHERE (status != 'live' OR pinned) AND status IN {withdrawn}"
-        )
         rows = self.shelf.execute(
-            f"SELECT -no, max(agent = file) FROM nodes JOIN files ON key = file "
+            f"SELECT id, -no, quality IS NULL, max(agent = file) FROM nodes JOIN files ON key = file "
             f"WHERE {condition} AND NOT id {IN_LIST} GROUP BY id",
-            (*values, listed(id_ for (id_,) in marked)),
+            (listed(self.members), self._withdrawn),
+        ).fetchall()
+        carried = listed(id_ for id_, _, no_note, _ in rows if no_note and self.raw)
+        in_l0 = {id_ for (id_,) in self.db.execute(f"SELECT id FROM docs WHERE id {IN_LIST}", (carried,))}
+        return {no for id_, no, _, _ in rows if id_ not in in_l0}
+
+    @cached_property
+    def overtaken(self) -> set[int]:
+        """A worker's notes that still quote what has since been replaced. Their findings answer instead."""
+        if self.mode != "worker":
+            return set()
+        query = f"SELECT -note FROM refs WHERE member {IN_LIST} AND state != 'demoted'"
+        return {no for (no,) in self.shelf.execute(query, (self._withdrawn,))}
+
+    @cached_property
+    def _withdrawn(self) -> str:
+        rows = self.db.execute(
+            "SELECT id FROM docs INDEXED BY docs_marked WHERE (status != 'live' OR pinned) "
+            "AND kind IS NOT NULL AND status IN ('hidden', ?)",
+            ("hidden" if self.include_superseded else "superseded",),
         )
-        return {no for no, _ in rows}
+        return listed(id_ for (id_,) in rows)
 
     @cached_property
     def absorbed(self) -> dict[str, int]:

@@ -16,6 +16,8 @@ from tesserae_core.recall.scope import Scope
 from tesserae_core.words import terms
 
 _SHINGLE = 4
+_ABOUT_THE_AGENT = ("profile", "activity")
+"""These are lists of words and titles, which match much and answer nothing."""
 
 
 class Match(Struct, gc=False):
@@ -59,6 +61,9 @@ class Search:
                     break
         return found
 
+    def may_answer(self, item: Item) -> bool:
+        return item.kind not in _ABOUT_THE_AGENT and item.no not in self.scope.overtaken
+
     def gist(self) -> str:
         """The question without the names that are all over this memory, which would swamp its vector."""
         most = tuning.EVERYWHERE * max(self._size, tuning.CANDIDATES)
@@ -84,7 +89,7 @@ class Search:
         linked: set[str] = set()
         while waiting:
             negated, place, item = heappop(waiting)
-            if item.text in seen:
+            if item.text in seen or not self.may_answer(item):
                 continue
             if item.session:
                 crowding = tuning.SAME_TURN ** turns[item.session, item.position]
@@ -129,26 +134,27 @@ class Search:
         text, start, end = excerpts.around(item, [one for one in docs if one.is_passage], self._scores)
         if item.is_finding:
             return Match(item, score, text, [item])
-        shown = " ".join(text.split())
         inside = [
             one
             for one in docs
             if one.is_finding
-            and one.overlaps(start, end)
+            and start <= one.start < one.end <= end
             and self._scores.get(one.no, 0.0) >= score * tuning.FINDING_STANDS_IN
-            and " ".join(one.text.split()) in shown
+            and excerpts.shows(text, one)
         ]
         inside.sort(key=lambda one: -self._scores[one.no])
         return Match(inside[0] if inside else item, score, text, inside)
 
     def _note_for(self, finding: Item, score: float) -> Item | None:
         """The note that absorbed a finding, or else one that covers it and answers nearly as well."""
-        if self.scope.is_absorbed(finding):
+        if self.scope.is_absorbed(finding) and self.scope.absorbed[finding.id] not in self.scope.overtaken:
             return self.scope.nodes("no = ?", -self.scope.absorbed[finding.id])[0]
         if finding.status != "live" or finding.id in self.scope.absorbed:
             return None
         covering = "no IN (SELECT note FROM refs WHERE member = ? AND state = 'quoted') AND kind != 'index'"
         for note in self.scope.nodes(covering, finding.id):
+            if note.no in self.scope.overtaken:
+                continue
             if Wording(note.text).share(finding.text) >= tuning.REPEAT or (
                 note.quality == "llm" and self._scores.get(note.no, 0.0) >= score * tuning.NOTE_STANDS_IN
             ):

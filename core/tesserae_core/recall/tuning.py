@@ -37,17 +37,11 @@ SESSION_PASSAGES = 30
 WEIGHTS = {
     "finding": 1.1,
     "memo": 1.3,
-    "command": 1.0,
     "result": 0.9,
     "task": 0.85,
     "report": 0.8,
-    "user": 1.0,
-    "refusal": 1.0,
-    "plan": 1.0,
     "summary": 0.9,
     "index": 0.6,
-    "activity": 0.5,
-    "profile": 0.6,
 }
 NOTE = 1.4
 """Makes up for the surroundings that a note lacks."""
@@ -68,8 +62,9 @@ MEANING_FLOOR = 0.2
 MEANING_CANDIDATES = 60
 
 # Candidates and hits
-CANDIDATES = 120
-CANDIDATES_A_HIT = 4
+PLENTY = 1_500
+CANDIDATES = 100
+CANDIDATES_A_HIT = 3
 MOST_CANDIDATES = 5_000
 WIDENED = 12
 """The neighbours of this many candidates become candidates too."""

@@ -8,6 +8,7 @@ from tesserae_core.errors import InputError
 from tesserae_core.instants import to_iso
 from tesserae_core.recall.hits import Presenter
 from tesserae_core.recall.items import Item
+from tesserae_core.recall.lookup import sessions
 from tesserae_core.recall.results import Turns, TurnShown
 from tesserae_core.recall.scope import Scope
 from tesserae_core.transcripts import archive
@@ -27,8 +28,8 @@ def transcript(scope: Scope, item: Item, around: int) -> Turns:
             else "It was not recorded here"
         )
         scope.warnings.append(f"{why}, so it has no transcript.")
-    row = scope.db.execute("SELECT title FROM sessions WHERE no = ?", (item.session,)).fetchone()
-    return Turns(presenter.hit(item, text=item.text), row[0] if row else "", turns, presenter.warnings())
+    title = "".join(session.title for session in sessions(scope, "no = ?", item.session))
+    return Turns(presenter.hit(item, text=item.text), title, turns, presenter.warnings())
 
 
 def turns_around(scope: Scope, doc: Item, around: int) -> list[TurnShown]:
@@ -65,7 +66,7 @@ def turns_around(scope: Scope, doc: Item, around: int) -> list[TurnShown]:
 def _hidden_spans(scope: Scope) -> dict[str, list[tuple[int, int]]]:
     spans = defaultdict(list)
     rows = scope.db.execute(
-        "SELECT turn_ids, start, end FROM docs "
+        "SELECT turn_ids, start, end FROM docs INDEXED BY docs_marked "
         "WHERE (status != 'live' OR pinned) AND status = 'hidden' AND kind IS NOT NULL"
     )
     for turn_ids, start, end in rows:
