@@ -10,8 +10,8 @@ from tesserae_core.distill import automatic
 from tesserae_core.errors import NothingToReadError
 from tesserae_core.events import Notice, Report, ignore
 from tesserae_core.ids import digest
-from tesserae_core.store import atomic
 from tesserae_core.org.registry import read_registry
+from tesserae_core.store import atomic
 from tesserae_core.store.config import read_project_config, read_user_config
 from tesserae_core.store.gate import gate
 from tesserae_core.store.paths import DISTILLED, Store
