@@ -19,7 +19,8 @@ def around(item: Item, passages: Sequence[Item], scores: Mapping[int, float]) ->
     run = _unbroken(item, passages)
     text, offset = "".join(one.text for one in run), run[0].start if run else 0
     start, end = item.start - offset, item.end - offset
-    room = HIT_CHARS - (end - start)
+    heading = item.text[: max(0, item.text.find(text[start:end][:_TAIL]))] if item.is_finding else ""
+    room = HIT_CHARS - (end - start) - (len(heading + _GAP) if heading else 0)
     if room < 0 or start < 0 or end > len(text) or not shows(text[start:end], item):
         return clip(item.text.strip(), HIT_CHARS), item.start, item.end
     earlier = sum(scores.get(one.no, 0.0) for one in run if one.overlaps(item.start - room, item.start))
@@ -34,8 +35,8 @@ def around(item: Item, passages: Sequence[Item], scores: Mapping[int, float]) ->
         cuts = (text.rfind(mark, max(end, high - _CUT_REACH), high) for mark in "\n ")
         high = next((cut for cut in cuts if cut >= 0), end)
     window = text[low:high].strip()
-    if item.text not in window and len(window) <= len(item.text):  # the heading above it says more
-        return item.text, item.start, item.end
+    if heading.rpartition(" › ")[2].strip(": ") not in window:
+        window = heading.rstrip() + _GAP + window
     return window, low + offset, high + offset
 
 

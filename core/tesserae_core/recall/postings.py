@@ -75,7 +75,7 @@ class Postings:
         return Signal(weight * self.rarity(len(docs)), places, docs, [term])
 
     def rarity(self, docs: int) -> float:
-        return log(1 + (self.size - docs + 0.5) / (docs + 0.5))
+        return float(log(1 + (self.size - docs + 0.5) / (docs + 0.5)) ** tuning.RARITY)
 
     def _matching(self, pattern: str, terms: list[str], weight: float, *, is_phrase: bool = False) -> Signal:
         """Terms hold only letters and digits, so they are safe inside a pattern's quotes."""

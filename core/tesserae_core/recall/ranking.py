@@ -24,6 +24,7 @@ _SETTINGS = f"""
     WHERE d.no {IN_LIST} AND d.session
 """
 _LONGEST_NAME = 30
+_ANNOUNCING = ("Now ", "Next", "I'll ", "I’ll ", "I'm ", "I’m ")
 
 
 class Scored(Struct, gc=False):
@@ -173,6 +174,8 @@ def _standing(item: Item, question: Question) -> float:
         factor = weights.get(item.kind, 1.0)
     if item.kind in question.kinds:
         factor *= tuning.INTENT
+    if item.kind == "assistant" and item.end < tuning.USUAL_CHARS and _is_narration(item.text):
+        factor *= tuning.NARRATION
     if item.pinned:
         factor *= tuning.PINNED
     if item.status != "live":
@@ -187,3 +190,7 @@ def _standing(item: Item, question: Question) -> float:
         text = " ".join(item.text.lower().split())
         factor *= 1 + sum(phrase in text for phrase in question.quoted)
     return factor
+
+
+def _is_narration(text: str) -> bool:
+    return text.endswith(":") or text.startswith(_ANNOUNCING) or "Let me " in text

@@ -85,20 +85,17 @@ class Search:
         heapify(waiting)
         seen: set[str] = set()
         turns: Counter[tuple[int, int]] = Counter()
-        sessions: Counter[int] = Counter()
         linked: set[str] = set()
         while waiting:
             negated, place, item = heappop(waiting)
             if item.text in seen or not self.may_answer(item):
                 continue
             if item.session:
-                crowding = tuning.SAME_TURN ** turns[item.session, item.position]
-                crowding *= tuning.SAME_SESSION ** min(sessions[item.session], tuning.CROWD)
-                if (score := self._scores[item.no] * crowding) < -negated:
+                turn = item.session, item.position
+                if (score := self._scores[item.no] * tuning.SAME_TURN ** turns[turn]) < -negated:
                     heappush(waiting, (-score, place, item))
                     continue
-                turns[item.session, item.position] += 1
-                sessions[item.session] += 1
+                turns[turn] += 1
             seen.add(item.text)
             match = self._shown(item, -negated)
             yield match

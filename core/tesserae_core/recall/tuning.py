@@ -4,12 +4,14 @@
 TERMS_LOOKED_UP = 96
 TERMS_KEPT = 24
 """A longer question is searched by its most telling terms."""
-RELATED = 0.55
+RELATED = 0.65
 """The share of a term's weight that the words related to it can earn too."""
 LIGHT = 0.4
 """For words that shape a question and say little of its subject."""
 EVERYWHERE = 0.4
 """A word in more than this share of all docs is left out of the question's vector."""
+RARITY = 0.6
+"""The power of a term's inverse frequency. Below 1, one odd word cannot outweigh the subject."""
 PREFIX = 0.7
 PAIR = 0.25
 """Two terms side by side, as in the question."""
@@ -18,13 +20,13 @@ PHRASE = 1.0
 
 # A doc's own words, by BM25
 SATURATION = 0.8
-LENGTH_BIAS = 0.4
+LENGTH_BIAS = 0.6
 USUAL_CHARS = 300
 NOTE_CHARS = 600
 """A note's usual length."""
 
 # Its surroundings
-BEFORE = (0.75, 0.55, 0.3, 0.2, 0.1)
+BEFORE = (0.55, 0.4, 0.25, 0.15)
 AFTER = (0.4, 0.3, 0.2, 0.1)
 """What a term earns a passage from this many passages away."""
 ECHO = 0.35
@@ -39,12 +41,16 @@ WEIGHTS = {
     "memo": 1.3,
     "result": 0.9,
     "task": 0.85,
-    "report": 0.8,
+    "report": 0.9,
     "summary": 0.9,
     "index": 0.6,
 }
 NOTE = 1.4
 """Makes up for the surroundings that a note lacks."""
+INTENT = 1.4
+"""For the kinds that the question's form calls for, such as a cause for "why"."""
+NARRATION = 0.75
+"""For a short turn that only says what the agent does next."""
 PINNED = 1.3
 WITHDRAWN = 0.8
 SPEAKER = 1.5
@@ -52,26 +58,26 @@ DATED = 2.5
 DATE_SLACK_DAYS = 7
 """People tell of things some days after they happened."""
 NEWER = 0.02
+"""Only breaks ties."""
 
 # Vectors
-MEANING = 0.8
+MEANING = 0.9
 """What the closest vector earns, where the best match of words earns 1."""
 MEANING_AROUND = 0.6
 MEANING_FLOOR = 0.2
 """How far above unrelated text the closest vector must be for any to count."""
-MEANING_CANDIDATES = 60
+MEANING_CANDIDATES = 120
 
 # Candidates and hits
 PLENTY = 1_500
-CANDIDATES = 100
+"""Once so many docs match, commoner words bring in no more."""
+CANDIDATES = 140
 CANDIDATES_A_HIT = 3
 MOST_CANDIDATES = 5_000
 WIDENED = 12
 """The neighbours of this many candidates become candidates too."""
 SAME_TURN = 0.8
-SAME_SESSION = 1.0
-CROWD = 3
-INTENT = 1.4
+"""What each earlier hit from a turn leaves of the next one's score."""
 REPEAT = 0.7
 """A hit is dropped where earlier ones hold this share of its wording."""
 NOTE_STANDS_IN = 0.5

@@ -249,7 +249,8 @@ think thought, know knew known, come came, become became, begin began begun, bri
 catch caught, draw drew drawn, drive drove driven, eat ate, fall fell, feel felt, fly flew, forget forgot,
 freeze froze frozen, grow grew grown, hang hung, hear heard, hold held, lead led, leave left, mean meant,
 meet met, pay paid, sell sold, speak spoke, spend spent, stand stood, teach taught, throw threw thrown,
-understand understood, win won, write written, child children, person people, index indices
+understand understood, win won, write written, child children, person people, index indices,
+alias aliases, status statuses, analysis analyses analyze
 """
 
 LIGHT = frozenset(
