@@ -19,4 +19,11 @@ class NothingToReadError(TesseraeError):
 
 def disk_error(error: OSError, place: object) -> StoreError:
     """`place` stands in where the system names no file, as on a full disk."""
-    return StoreError(f"{error.filename or place}: {error.strerror or error}. Mend that, then retry.")
+    place = error.filename2 or error.filename or place
+    return StoreError(f"{place}: {error.strerror or error}. Mend that, then retry.")
+
+
+def encoding_error(error: UnicodeEncodeError) -> InputError:
+    """For an argument or a path whose bytes are no text."""
+    around = error.object[max(error.start - 60, 0) : error.end + 20]
+    return InputError(f"{around!a} is not valid UTF-8. Correct that text or name.")

@@ -1,13 +1,14 @@
 """The `tesserae` command. A command's module is imported only when it runs, so `--help` is instant."""
 
 import gc
+import io
 import sys
 from pathlib import Path
 
 import click
 
 from tesserae_core.engine.schedule import Options
-from tesserae_core.errors import TesseraeError
+from tesserae_core.errors import TesseraeError, disk_error, encoding_error
 from tesserae_core.version import __version__
 from tesserae_tui.cli.engine import with_cycle_options
 from tesserae_tui.cli.groups import LazyGroup
@@ -82,14 +83,25 @@ def tesserae(project: Path | None, also_cwd: tuple[str, ...], options: Options) 
 
 def main() -> None:
     gc.set_threshold(50_000)  # imports and compiles make many objects and few cycles
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(errors="replace")  # the terminal may lack a character
     try:
         sys.exit(tesserae.main(prog_name="tesserae", standalone_mode=False) or 0)
     except click.ClickException as error:
         error.show()
         sys.exit(error.exit_code)
     except TesseraeError as error:
-        click.echo(f"Error: {plain(str(error))}", err=True)
-        sys.exit(1)
+        _fail(error)
+    except UnicodeEncodeError as error:
+        _fail(encoding_error(error))
+    except OSError as error:
+        sys.stdout = io.StringIO()  # it may be what failed, and would fail again on exit
+        _fail(disk_error(error, "The output"))
     except (click.Abort, KeyboardInterrupt):
         click.echo("Interrupted.", err=True)
         sys.exit(130)
+
+
+def _fail(error: TesseraeError) -> None:
+    click.echo(f"Error: {plain(str(error))}", err=True)
+    sys.exit(1)

@@ -7,15 +7,16 @@ import signal
 import sqlite3
 import sys
 import time
-import traceback
 from contextlib import suppress
 from pathlib import Path
 from unittest import mock
 
 from tesserae_core import Memory, TesseraeError
+from tesserae_core.errors import InputError
 from tesserae_core.recall.results import View
 from tesserae_core.store.overlay import open_overlay
 from tesserae_core.store.sidecar import open_sidecar
+from tests.support.children import Child, limit_files
 from tests.support.claude import Transcript
 from tests.support.files import snapshot
 from tests.support.llm import FakeEmbedder
@@ -83,7 +84,7 @@ def _rename(memory):
 
 
 def _purge_session(memory):
-    with suppress(TesseraeError):  # it is gone, if opening the store finished the killed purge
+    with suppress(InputError):  # it is gone, if opening the store finished the killed purge
         memory.edits.purge(session="s0")
 
 
@@ -132,6 +133,19 @@ class Trial:
     def kill_after(self, seconds):
         self._restore()
         return self._check(self._in_child(lambda: self.operate(Memory(self.project)) and 0, seconds) is None)
+
+    def run_out_of_room(self, size):
+        """Returns the error or the result of a run in which no file could pass this size."""
+
+        def cramped():
+            limit_files(size)
+            try:
+                return str(self.operate(Memory(self.project)))
+            except TesseraeError as error:
+                return str(error)
+
+        self._restore()
+        return self._check(self._in_child(cramped))
 
     def close(self):
         shutil.rmtree(self.saved)
@@ -200,19 +214,8 @@ class Trial:
     @staticmethod
     def _in_child(work, deadline=None):
         """What the work returned, as a number, or None if its process was killed."""
-        reading, writing = os.pipe()
-        if (child := os.fork()) == 0:
-            try:
-                os.write(writing, str(work() or 0).encode())
-            except BaseException:
-                traceback.print_exc()
-                os._exit(1)
-            os._exit(0)
-        os.close(writing)
+        child = Child(lambda: work() or 0)
         if deadline is not None:
             time.sleep(deadline)
-            os.kill(child, signal.SIGKILL)
-        status = os.waitpid(child, 0)[1]
-        with open(reading) as pipe:
-            assert os.WIFSIGNALED(status) or status == 0, "the operation failed by itself"
-            return None if status else int(pipe.read())
+            os.kill(child.pid, signal.SIGKILL)
+        return child.result()

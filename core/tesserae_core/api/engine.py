@@ -18,6 +18,7 @@ from tesserae_core.errors import InputError, NothingToReadError, TesseraeError
 from tesserae_core.events import Report, ignore
 from tesserae_core.store.paths import Store
 from tesserae_core.store.project import find_root
+from tesserae_core.store.user import expanded
 
 if TYPE_CHECKING:
     from tesserae_core.engine.association import Association
@@ -119,7 +120,7 @@ class Projects:
     @disk_errors()
     def remove(self, folder: str | Path | None = None) -> Project:
         """Its memory stays. The folder need not exist any more."""
-        root = Path(folder).expanduser().resolve() if folder else find_root()
+        root = expanded(folder).resolve() if folder else find_root()
         listed = projects.read_projects()
         if root not in listed and root.is_dir():
             root = find_root(root)

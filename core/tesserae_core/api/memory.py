@@ -5,7 +5,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from tesserae_core.api.section import Section
+from tesserae_core.api.section import Section, explained
 from tesserae_core.events import Report, ignore
 from tesserae_core.store.paths import Store
 from tesserae_core.store.project import find_root
@@ -38,7 +38,8 @@ class Memory(Section):
         if self.read_only:
             from tesserae_core.ops.peer.mirror import mirror
 
-            self.store = mirror(store)
+            with explained(store.folder):
+                self.store = mirror(store)
 
     def refresh(self, also_cwd: Sequence[str] = (), report: Report = ignore) -> "Totals":
         """Import what is new and compile it; then distil, if the user has enabled that."""

@@ -1,12 +1,13 @@
 """What every part of the façade shares: lower-level failures are healed or translated here, once."""
 
 import sqlite3
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from functools import wraps
 from types import FunctionType
 from typing import Any
 
-from tesserae_core.errors import InputError, StoreError, disk_error
+from tesserae_core.errors import StoreError, disk_error, encoding_error
 from tesserae_core.store import database
 from tesserae_core.store.paths import Store
 
@@ -23,12 +24,29 @@ class Section:
                 setattr(cls, name, _guarded(method))
 
 
+@contextmanager
+def explained(place: object) -> Iterator[None]:
+    """Turn what the disk or an argument's bytes cause into a `TesseraeError` about `place`."""
+    try:
+        yield
+    except OSError as error:
+        raise disk_error(error, place) from error
+    except UnicodeEncodeError as error:
+        raise encoding_error(error) from error
+    except sqlite3.DatabaseError as error:
+        code = getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF
+        if code == sqlite3.SQLITE_ERROR and not database.is_damage(error):
+            raise
+        hint = " (the disk may be full)" if code == sqlite3.SQLITE_IOERR else ""
+        raise StoreError(f"{place}: {error}{hint}. Mend that, then retry.") from error
+
+
 def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
     @wraps(method)
     def call(section: Section, *args: object, **options: object) -> object:
-        try:
+        with explained(section.store.folder):
+            section.store.refuse_links()
             try:
-                section.store.refuse_links()
                 _finish_interrupted(section.store)
                 return method(section, *args, **options)
             except sqlite3.DatabaseError as error:
@@ -37,17 +55,6 @@ def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
                 _discard_derived(section.store)
                 _finish_interrupted(section.store)
                 return method(section, *args, **options)
-        except OSError as error:
-            raise disk_error(error, section.store.folder) from error
-        except UnicodeEncodeError as error:
-            raise InputError(
-                f"{error.object[:200]!a} is not valid UTF-8. Correct that text or name."
-            ) from error
-        except sqlite3.DatabaseError as error:
-            if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) == sqlite3.SQLITE_ERROR:
-                raise
-            hint = " (the disk may be full)" if error.sqlite_errorcode & 0xFF == sqlite3.SQLITE_IOERR else ""
-            raise StoreError(f"{section.store.folder}: {error}{hint}. Mend that, then retry.") from error
 
     return call
 

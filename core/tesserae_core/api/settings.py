@@ -6,7 +6,8 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tesserae_core.errors import InputError, disk_error
+from tesserae_core.api.section import explained
+from tesserae_core.errors import InputError
 from tesserae_core.events import Report, ignore
 from tesserae_core.ops import configuration
 from tesserae_core.ops.configuration import AUTO_DISTILL, Setting
@@ -19,6 +20,7 @@ from tesserae_core.providers.vectors import VectorCache
 from tesserae_core.store.config import EmbeddingsConfig, read_user_config, user_config_path
 from tesserae_core.store.paths import Store
 from tesserae_core.store.project import NoProjectError
+from tesserae_core.store.user import expanded
 
 
 class Embeddings(Struct):
@@ -31,10 +33,8 @@ class Embeddings(Struct):
 
 @contextmanager
 def disk_errors() -> Iterator[None]:
-    try:
+    with explained("Tesserae's settings or store"):
         yield
-    except OSError as error:
-        raise disk_error(error, user_config_path()) from error
 
 
 class Settings:
@@ -137,7 +137,7 @@ class Settings:
         """Download the local model once, or try a server. The choice is saved only if it works."""
         saved = read_user_config().embeddings
         provider = provider or ("openai" if base_url else saved.provider or "onnx")
-        if provider == "onnx" and model and (folder := Path(model).expanduser()).is_dir():
+        if provider == "onnx" and model and (folder := expanded(model)).is_dir():
             model = str(folder.resolve())
         typed = {"provider": provider, "model": model, "base_url": base_url, "api_key": api_key}
         chosen = choice.changed(saved, configuration.given("embeddings", typed))

@@ -22,9 +22,12 @@ def write_topics(store: Store, chart: Chart, key: str) -> Topics:
     path, file = store.agent_folder(key) / TOPICS, _read(store, key)
     ours = key not in chart.teammates and not store.foreign and database.is_writable(path)
     if ours and not (path.is_file() and path.read_bytes() == table_of_contents(file).encode()):
-        with gate(store):
-            file = _read(store, key)
-            atomic.write(path, table_of_contents(file).encode())
+        try:
+            with gate(store):
+                file = _read(store, key)
+                atomic.write(path, table_of_contents(file).encode())
+        except OSError:  # a full disk costs the saved copy, and not the answer
+            ours = False
     notes = (note for note in file.notes if note.is_knowledge)
     topics = [Topic(one.id, one.title, one.kind, one.quality, one.agent, one.member_count) for one in notes]
     return Topics(key, str(path) if ours else None, table_of_contents(file), topics)

@@ -21,7 +21,7 @@ def listing_path() -> Path:
 
 def read_projects() -> list[Path]:
     listing = documents.read(listing_path(), _Listing) or _Listing()
-    return list(dict.fromkeys(Path(root).expanduser() for root in listing.projects))
+    return list(dict.fromkeys(map(user.expanded, listing.projects)))
 
 
 @contextmanager

@@ -202,6 +202,8 @@ def _create(path: Path, schema: str, version: int) -> None:
 def _connect(path: Path, *, write: bool = False) -> sqlite3.Connection:
     """On return the log is open too. A reader does without one on a disk too full to start it."""
     _refuse_links(path)
+    if path.is_dir():
+        raise StoreError(f"{path}: a folder stands where this file belongs. Move it away.")
     if is_writable(path):
         try:
             return _open(path, "mode=rw")

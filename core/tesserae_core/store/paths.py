@@ -8,7 +8,7 @@ from pathlib import Path
 
 from tesserae_core.errors import StoreError
 from tesserae_core.ids import digest
-from tesserae_core.store import archives, atomic
+from tesserae_core.store import archives, atomic, user
 
 DISTILLED = "distilled.graph.json"
 MEMBERS = "members.json"
@@ -21,7 +21,7 @@ class Store:
     def __init__(self, root: Path, folder: Path | None = None) -> None:
         self.root = root
         elsewhere = folder or os.environ.get("TESSERAE_DIR")
-        self.folder = (root / Path(elsewhere).expanduser()).resolve() if elsewhere else root / ".tesserae"
+        self.folder = (root / user.expanded(elsewhere)).resolve() if elsewhere else root / ".tesserae"
         self.graph = self.folder / "graph.json"
         self.index = self.folder / "index.db"
         self.config = self.folder / "config.json"

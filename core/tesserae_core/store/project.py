@@ -1,8 +1,10 @@
 """Which folder is the project."""
 
+import os
 from pathlib import Path
 
 from tesserae_core.errors import InputError, NothingToReadError
+from tesserae_core.store import user
 
 
 class NoProjectError(NothingToReadError):
@@ -11,14 +13,17 @@ class NoProjectError(NothingToReadError):
 
 def find_root(given: str | Path | None = None) -> Path:
     """`given`, else the nearest folder above with `.tesserae/` or `.git`, else the current one."""
-    home = Path.home().resolve()
+    home = user.home().resolve()
+    try:
+        start = Path.cwd() if given is None else Path(os.path.realpath(user.expanded(given)))
+    except FileNotFoundError as error:
+        raise InputError("The current folder has been deleted. Change to one that exists.") from error
     if given is not None:
-        root = Path(given).expanduser().resolve()
-        if not root.is_dir():
+        if not os.path.isdir(start):
             raise InputError(f"The project {given} is not a folder. Check the path given to --project.")
-        root = main_checkout(root)
+        root = main_checkout(start)
     else:
-        root = enclosing_project(Path.cwd())
+        root = enclosing_project(start)
     if home.is_relative_to(root):
         raise NoProjectError(
             f"{root} is your home folder or above it, not a project. "

@@ -9,6 +9,7 @@ from msgspec import Struct
 from tesserae_core.errors import StoreError
 from tesserae_core.store.config import read_user_config, user_config_path
 from tesserae_core.store.project import enclosing_project
+from tesserae_core.store.user import expanded
 from tesserae_core.transcripts.readers import claude, codex, gemini, opencode
 from tesserae_core.transcripts.readers.base import Reader
 
@@ -45,11 +46,11 @@ def homes() -> list[Home]:
                 f'{user_config_path()}: "{extra.harness}" in `homes` is none of {", ".join(READERS)}. '
                 "Fix it, then retry."
             )
-        path = Path(extra.path).expanduser()
+        path = expanded(extra.path)
         found.append(Home(extra.harness, extra.account or _named_after(path), path))
     for name, reader in READERS.items():
         if override := reader.override_home(env):
-            found.append(Home(name, _named_after(override), override.expanduser().absolute()))
+            found.append(Home(name, _named_after(override), expanded(override).absolute()))
     distinct: dict[tuple[str, str], Home] = {}
     for home in found:
         home.account = home.account.replace(":", "-")
