@@ -143,6 +143,18 @@ def test_what_is_hidden_is_never_returned(said, memory):
     assert "zeppelin" not in str(memory.read.turns(memory.read.query("hangar").hits[0].id))
 
 
+def test_a_hit_does_not_run_on_into_hidden_text(said, memory):
+    parts = [
+        f"The {name} is over here. " + "It is of little note. " * 18 for name in ("ferry", "zeppelin", "tram")
+    ]
+    said("Go on.", "\n\n".join(parts))
+    assert "zeppelin" in memory.read.query("ferry").hits[0].text
+    memory.edits.hide(memory.read.query("zeppelin").hits[0].id)
+    hits = memory.read.query("ferry tram").hits
+    assert len(hits) == 2
+    assert "zeppelin" not in str([hits, memory.read.drill(hits[0].id)])
+
+
 @given(st.text("ab \n.", max_size=400), st.integers(1, 120))
 def test_an_excerpt_keeps_to_its_limit(text, limit):
     assert len(best_lines(text, {"ab": 1.0}, limit)) <= limit

@@ -96,6 +96,11 @@ def test_a_confined_reader_reaches_no_one_above_or_beside(distilled):
                 attempt(agent)
 
 
+def test_a_confined_reader_cannot_become_its_report(distilled):
+    with pytest.raises(InputError, match="already confined"):
+        distilled.read.confined("default").confined("reviewer")
+
+
 def test_a_drill_goes_down_but_not_sideways(distilled):
     def reached(read, agent=None):
         seen = set()

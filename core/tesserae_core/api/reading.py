@@ -3,6 +3,7 @@
 from contextlib import AbstractContextManager
 
 from tesserae_core.api.section import Section
+from tesserae_core.errors import InputError
 from tesserae_core.events import Report, ignore
 from tesserae_core.recall.hits import Presenter
 from tesserae_core.recall.reader import Reader, checked_limit
@@ -40,7 +41,12 @@ class Reading(Section):
 
     def confined(self, agent: str) -> "Reading":
         """Reaches only that agent and those beneath it, the latter as distilled files except by drill."""
-        return Reading(self.store, self.resolve(agent))
+        key = self.resolve(agent)
+        if self.within is not None and key != self.resolve():
+            raise InputError(
+                f"This memory is already confined to {self.within}. Pass {key} as a view instead."
+            )
+        return Reading(self.store, key)
 
     def resolve(self, agent: str | None = None) -> str | None:
         """The key of the agent that a view would read. Raises where it is unknown or out of reach."""

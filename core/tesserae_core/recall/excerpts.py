@@ -8,10 +8,11 @@ from tesserae_core.words import clip, terms
 
 _GAP = "\n…\n"
 _CUT_REACH = 80
-_TAIL = 20
+_MARK = 20
+_ENDING = 80
 
 
-def around(item: Item, passages: Sequence[Item], scores: Mapping[int, float]) -> tuple[str, int, int]:
+def around(item: Item, passages: Sequence[Item]) -> tuple[str, int, int]:
     """The item with as much of its turn as fits, and the span of the turn that this is.
 
     `passages` are the turn's that the view may show. The text never crosses one that it may not.
@@ -19,14 +20,22 @@ def around(item: Item, passages: Sequence[Item], scores: Mapping[int, float]) ->
     run = _unbroken(item, passages)
     text, offset = "".join(one.text for one in run), run[0].start if run else 0
     start, end = item.start - offset, item.end - offset
-    heading = item.text[: max(0, item.text.find(text[start:end][:_TAIL]))] if item.is_finding else ""
+    if not item.is_finding:
+        heading = ""
+    elif start < 0 or end > len(text):
+        return clip(item.text, HIT_CHARS), item.start, item.end
+    elif shows(text[start:end], item):
+        heading = item.text[: max(0, item.text.find(text[start:end][:_MARK]))]
+    else:  # it joins several turns, as a failure and its fix do
+        return (
+            clip(f"{item.text}\n{text[end : end + HIT_CHARS].strip()}".strip(), HIT_CHARS),
+            item.start,
+            item.end,
+        )
     room = HIT_CHARS - (end - start) - (len(heading + _GAP) if heading else 0)
-    if room < 0 or start < 0 or end > len(text) or not shows(text[start:end], item):
-        return clip(item.text.strip(), HIT_CHARS), item.start, item.end
-    earlier = sum(scores.get(one.no, 0.0) for one in run if one.overlaps(item.start - room, item.start))
-    later = sum(scores.get(one.no, 0.0) for one in run if one.overlaps(item.end, item.end + room))
-    share = (earlier + 0.2) / (earlier + later + 0.6)
-    low = max(0, start - max(int(room * share), room - (len(text) - end)))
+    if room < 0:
+        return clip(item.text, HIT_CHARS), item.start, item.end
+    low = max(0, start - max(room // 2, room - (len(text) - end)))
     high = min(len(text), end + room - (start - low))
     if low:
         cuts = (text.find(mark, low, min(start, low + _CUT_REACH)) for mark in "\n ")
@@ -40,10 +49,12 @@ def around(item: Item, passages: Sequence[Item], scores: Mapping[int, float]) ->
     return window, low + offset, high + offset
 
 
-def shows(text: str, item: Item) -> bool:
-    """Whether a text holds what the item says. A finding may add a little, such as the heading above it."""
-    said, held = (" ".join(one.split()) for one in (item.text, text))
-    return said[-_TAIL:].rstrip("…") in held and not (item.kind == "fix" and said not in held)
+def shows(text: str, finding: Item) -> bool:
+    """Whether a text holds what a finding says. That may differ in its markup, and add the heading above."""
+    if finding.kind == "fix" and finding.speaker in ("command", "result") and finding.text not in text:
+        return False
+    ending = terms(finding.text[-_ENDING:])[1:]
+    return set(terms(text)).issuperset(ending)
 
 
 def best_lines(text: str, weights: Mapping[str, float], limit: int = HIT_CHARS) -> str:

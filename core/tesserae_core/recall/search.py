@@ -128,7 +128,7 @@ class Search:
             *(item.session, item.position, item.end + HIT_CHARS, item.start - HIT_CHARS),
             absorbed=True,
         )
-        text, start, end = excerpts.around(item, [one for one in docs if one.is_passage], self._scores)
+        text, start, end = excerpts.around(item, [one for one in docs if one.is_passage])
         if item.is_finding:
             return Match(item, score, text, [item])
         inside = [

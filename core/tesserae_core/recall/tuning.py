@@ -4,7 +4,7 @@
 TERMS_LOOKED_UP = 96
 TERMS_KEPT = 24
 """A longer question is searched by its most telling terms."""
-RELATED = 0.65
+RELATED = 0.75
 """The share of a term's weight that the words related to it can earn too."""
 LIGHT = 0.4
 """For words that shape a question and say little of its subject."""
@@ -37,11 +37,11 @@ SESSION_PASSAGES = 30
 
 # What it is, who said it, and when
 WEIGHTS = {
-    "finding": 1.1,
+    "finding": 1.2,
     "memo": 1.3,
     "result": 0.9,
     "task": 0.85,
-    "report": 0.9,
+    "report": 0.85,
     "summary": 0.9,
     "index": 0.6,
 }

@@ -67,7 +67,7 @@ def _hidden_spans(scope: Scope) -> dict[str, list[tuple[int, int]]]:
     spans = defaultdict(list)
     rows = scope.db.execute(
         "SELECT turn_ids, start, end FROM docs INDEXED BY docs_marked "
-        "WHERE (status != 'live' OR pinned) AND status = 'hidden' AND kind IS NOT NULL"
+        "WHERE (status != 'live' OR pinned) AND status = 'hidden'"
     )
     for turn_ids, start, end in rows:
         spans[turn_ids.partition("\n")[0]].append((start, end))
