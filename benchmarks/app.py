@@ -66,15 +66,19 @@ def build(memory: Memory, sessions: Sessions, findings: int, links: int) -> None
     Lessons(memory.store).org(**parents)
     memory.refresh()
     memory.notes.distill()
+    link(memory, sessions.chance, links)
+    print(f"{totals.agents} agents, {totals.findings:,} findings, {len(memory.read.links()):,} links")
+
+
+def link(memory: Memory, chance: random.Random, links: int) -> None:
     notes = [one for one in memory.read.browse(View("org")).notes if one.type == NOTE and one.members > 1]
     pairs = {}
     while len(pairs) < min(links, len(notes) ** 2 // 4):
-        one, other = sorted(sessions.chance.sample(notes, 2), key=lambda note: note.id)
-        score = round(sessions.chance.uniform(0.6, 0.95), 3)
+        one, other = sorted(chance.sample(notes, 2), key=lambda note: note.id)
+        score = round(chance.uniform(0.6, 0.95), 3)
         pairs[one.id, other.id] = Link(one.id, other.id, score, one.agent, other.agent)
     with open_overlay(memory.store, write=True) as overlay:
         overlay.change(pairs.values())
-    print(f"{totals.agents} agents, {totals.findings:,} findings, {len(memory.read.links()):,} links")
 
 
 def first_frames(memory: Memory, runs: int) -> None:
@@ -130,19 +134,23 @@ def key_to_frame(memory: Memory, sessions: Sessions, more: int) -> None:
     def is_resting() -> bool:
         return memory.engine.status().step is None
 
+    def findings() -> int:
+        return sum(agent.findings for agent in memory.agents.list())
+
     with Terminal("--project", memory.root, size=SIZE) as terminal:
         terminal.wait_for("↔".encode())
         terminal.send(b"4")
         terminal.wait_for(TITLES[b"4"])
         show("at rest", terminal, until(is_resting, 10))
+        before = findings()
         sessions.write(more)
-        show("importing", terminal, until(is_resting, 5))
+        show("importing", terminal, until(lambda: findings() > before and is_resting(), 10))
         terminal.send(b"d")
-        show("distilling", terminal, until(is_fresh, 5))
+        show("distilling", terminal, until(is_fresh, 10))
         sessions.write(more)
         cycles = memory.engine.status().cycles
         terminal.send(b"c")
-        show("in a cycle", terminal, until(lambda: memory.engine.status().cycles > cycles, 5))
+        show("in a cycle", terminal, until(lambda: memory.engine.status().cycles > cycles, 10))
         terminal.send(b"q")
         terminal.finish()
 

@@ -59,10 +59,11 @@ class Lane:
 
         self._start(name, answer, otherwise)
 
-    def on_loop(self, name: str, work: Callable[[], object]) -> None:
+    def on_loop(self, name: str, work: Callable[[], object], *, delay: float = 0) -> None:
         """For work that never blocks, but must not close the app if it fails."""
 
         async def answer() -> None:
+            await asyncio.sleep(delay)
             work()
 
         self._start(name, answer, None)

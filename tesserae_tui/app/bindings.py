@@ -66,6 +66,11 @@ WRITING = frozenset(
 )
 """What a read-only store does not offer."""
 
+ABOUT_AGENTS = frozenset(
+    {"set_parent", "rename", "add_manager", "distill", "distill_one", "consolidate", "remember", "guidance"}
+)
+"""What needs at least one agent."""
+
 BY_USE = [
     binding
     for group in ("Distilling", "Reading", "The org", "Your word", "The app", "Getting about")

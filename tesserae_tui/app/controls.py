@@ -25,6 +25,8 @@ class Controls(Workspace):
     def check_action(self, action: str, parameters: tuple[object, ...]) -> bool:
         if action in bindings.WRITING and self.memory.read_only:
             return False
+        if action in bindings.ABOUT_AGENTS and not self.org.agents:
+            return False
         pane, state = self.grid.active, self.live.state
         at_memory = pane is self.agents or (pane is self.explorer and len(self.explorer.pages) == 1)
         searches = at_memory or (pane is self.explorer and bool(self.explorer.page.asks))
@@ -35,8 +37,6 @@ class Controls(Workspace):
                 return at_memory
             case "pin" | "hide" | "correct" | "copy_id":
                 return pane is self.explorer and self.explorer.subject is not None
-            case "set_parent" | "rename" | "add_manager" | "distill_one" | "remember" | "guidance":
-                return bool(self.org.agents)
             case "undo":
                 return bool(self.undos or self.tasks.current or self._edit_under_cursor())
             case "retry":
@@ -205,7 +205,7 @@ class Controls(Workspace):
         )
 
     def _edit_under_cursor(self) -> Edit | None:
-        row = self.explorer.rows.current
+        row = self.explorer.row
         return row if self.grid.active is self.explorer and isinstance(row, Edit) else None
 
     def _copy(self, text: str) -> None:

@@ -2,16 +2,15 @@
 
 from typing import Any
 
-from textual.widget import Widget
-
 from tesserae_tui.app import tuning
+from tesserae_tui.app.widgets.frame import Holder
 from tesserae_tui.app.widgets.pane import Pane
 
 
 class Grid:
     def __init__(self, *panes: Pane[Any]) -> None:
         self.panes = panes
-        self.rows = Widget(*panes[:2], id="upper"), Widget(*panes[2:], id="lower")
+        self.rows = Holder(*panes[:2], id="upper"), Holder(*panes[2:], id="lower")
         self.active = panes[0]
         self.zoomed = False
 
@@ -27,4 +26,4 @@ class Grid:
             for pane in pair:
                 pane.display = pane in shown
                 pane.set_class(not shown.issuperset(pair), "alone")
-                pane.set_class(pane is self.active, "active")
+                pane.light(pane is self.active)

@@ -1,8 +1,9 @@
 """The application: themes, the choice of project, and a safe way out of any failure."""
 
+import os
 import signal
+import sys
 from asyncio import get_running_loop
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import Any, ClassVar
@@ -14,7 +15,7 @@ from textual.binding import BindingType
 from tesserae_core.api.memory import Memory, find_projects
 from tesserae_core.api.settings import Settings
 from tesserae_core.errors import TesseraeError
-from tesserae_tui.app import figures
+from tesserae_tui.app import figures, tuning
 from tesserae_tui.app.background import Lane, explain
 from tesserae_tui.app.controls import Controls
 from tesserae_tui.app.dialogs.picker import Choice, Picker
@@ -46,10 +47,10 @@ class Tesserae(App[None]):
         self.theme = theme if theme in THEMES else DARK.name
 
     async def on_mount(self) -> None:
-        if not self.is_headless:
-            with suppress(NotImplementedError, AttributeError):
-                for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
-                    get_running_loop().add_signal_handler(number, self.action_interrupt)
+        if not self.is_headless and sys.platform != "win32":
+            for number in (signal.SIGTERM, signal.SIGHUP, signal.SIGINT):
+                get_running_loop().add_signal_handler(number, self._signalled)
+            self.set_interval(tuning.TICK_SECONDS, lambda: None if os.isatty(1) else self._signalled())
         if self.workspace:
             await self.push_screen(self.workspace)
         else:
@@ -67,6 +68,16 @@ class Tesserae(App[None]):
 
     def action_interrupt(self) -> None:
         self.exit(return_code=130)
+
+    def _signalled(self) -> None:
+        """Or the terminal has gone. Textual waits for ever on a write that fails, so none may."""
+        if self.return_code is None:
+            if not os.isatty(1):
+                nowhere = os.open(os.devnull, os.O_WRONLY)
+                os.dup2(nowhere, 1)
+                os.dup2(nowhere, 2)
+            signal.alarm(tuning.LAST_SECONDS)
+            self.action_interrupt()
 
     def action_switch_theme(self) -> None:
         self.theme = (LIGHT if self.current_theme.dark else DARK).name

@@ -30,6 +30,7 @@ T = TypeVar("T")
 
 
 class Workspace(Screen[None]):
+    BLANK = True
     AUTO_FOCUS = "AgentsPane Rows"
 
     def __init__(self, memory: Memory, launch: Launch) -> None:

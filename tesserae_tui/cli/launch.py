@@ -62,6 +62,7 @@ def _run(memory: Memory | None, options: Options, also_cwd: Sequence[str], theme
     from tesserae_tui.app.shell import Tesserae
 
     gc.freeze()
+    gc.set_threshold(*tuning.COLLECTIONS)
     gc.enable()
     sys.setswitchinterval(tuning.SWITCH_SECONDS)
     app = Tesserae(memory, Launch(options, also_cwd), theme)

@@ -44,3 +44,11 @@ def test_a_crash_restores_the_terminal_and_prints_no_transcript_text(compiled):
         assert b"ZeroDivisionError" in report
         assert b"advisory" not in report
         assert terminal.is_cooked()
+
+
+def test_the_app_ends_when_its_terminal_is_closed(compiled):
+    with Terminal() as terminal:
+        terminal.wait_for(b"reviewer")
+        terminal.hang_up()
+        assert terminal.process.wait(30) != 0
+    assert compiled.engine.status().mode == "stopped"

@@ -60,6 +60,8 @@ class AgentsPane(Pane[Branch]):
         yield from (self.field, self._columns, self.rows, self._card)
 
     def hints(self) -> list[str]:
+        if not self.org.agents:
+            return ["app.pick_project", "refresh"]
         return ["set_parent", "rename", "distill", "consolidate", "search", "open", "undo", "add_manager"]
 
     def show(self, org: Org, follow: str | None = None) -> None:
@@ -126,7 +128,7 @@ class AgentsPane(Pane[Branch]):
         return spread([*trunk, (name, "strong" if agent.mode == "manager" else "")], right, width)
 
     def _draw_columns(self, width: int) -> list[Line]:
-        width -= 3
+        width -= 2
         titles = f"sessions load {'file ' * (width >= _ROOM_FOR_FILE)}{'state':<{_STATE}}"
         return [[(" ", ""), *spread([], [(titles, "dim")], width)]]
 

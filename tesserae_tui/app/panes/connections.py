@@ -97,7 +97,7 @@ class ConnectionsPane(Pane[Connection]):
             names = " ↔ ".join(role(self._org.name(end.agent), 10) for end in ends(link))
             return [*lead, (names, "agent"), (f" {link.source_title}", "")]
         half = (width - 8 - 4 * bool(self._new)) // 2
-        chosen = self.end if link is self.rows.current and self.has_class("active") else None
+        chosen = self.end if link is self.rows.current and self.active else None
         left, right = (
             fit(
                 [

@@ -6,7 +6,6 @@ from typing import Any, ClassVar, Literal
 
 from textual.app import ComposeResult
 from textual.binding import BindingType
-from textual.widget import Widget
 
 from tesserae_core.api.memory import Memory
 from tesserae_core.org.keys import ROOT
@@ -19,6 +18,7 @@ from tesserae_tui.app.pages.changes import ChangesPage
 from tesserae_tui.app.pages.memory import MemoryPage
 from tesserae_tui.app.pages.page import Detail, Page
 from tesserae_tui.app.widgets.banner import Banner
+from tesserae_tui.app.widgets.frame import Holder
 from tesserae_tui.app.widgets.pane import Pane
 from tesserae_tui.app.widgets.reader import Block, Reader
 from tesserae_tui.app.widgets.rows import Listing, Place, Rows
@@ -39,9 +39,10 @@ class ExplorerPane(Pane[Any]):
         self.reader = Reader()
         self._lane = Lane(self)
         self._crumbs = Banner(self._draw_crumbs, id="crumbs")
-        self._body = Widget(self.rows, self.reader, id="page")
+        self._body = Holder(self.rows, self.reader, id="page")
         self._loading = False
         self._opens_due = 0
+        self._list_height: int | str = "1fr"
         self.rows.empty = self.home.empty()
         self.reader.display = False
 
@@ -51,7 +52,12 @@ class ExplorerPane(Pane[Any]):
 
     @property
     def subject(self) -> str | None:
-        return None if self.rows.current is None else self.page.subject(self.rows.current)
+        return None if self.row is None else self.page.subject(self.row)
+
+    @property
+    def row(self) -> Any:
+        """None also while the rows on screen are still those of the page before."""
+        return None if self.page.listing is None else self.rows.current
 
     def compose(self) -> ComposeResult:
         yield from (self._crumbs, self.field, self._body)
@@ -68,7 +74,7 @@ class ExplorerPane(Pane[Any]):
         """Memory has changed. Each page keeps its place, and loads again when it is next seen."""
         if key != self.home.key:
             return self.select(org, key)
-        self.page.place = self.rows.place
+        self._keep_place()
         before, self.home = self.home, MemoryPage(org, key, self.home.chosen, self.home.by_topic)
         self.home.place, self.home.listing, self.pages[0] = before.place, before.listing, self.home
         for page in self.pages:
@@ -87,7 +93,7 @@ class ExplorerPane(Pane[Any]):
         self._replace_home(page)
 
     def push(self, page: Page[Any], *, from_home: bool = False) -> None:
-        self.page.place = self.rows.place
+        self._keep_place()
         self.pages[1 if from_home else len(self.pages) :] = [page]
         self._show()
         if page.asks:
@@ -97,7 +103,7 @@ class ExplorerPane(Pane[Any]):
         """An Enter typed while the page loads is kept for it."""
         if self._loading and (self.page.listing is None or self.page.asks):
             self._opens_due += 1
-        elif self.rows.current is not None and (page := self.page.open(self.rows.current)):
+        elif self.row is not None and (page := self.page.open(self.row)):
             self.push(page)
 
     def back(self) -> bool:
@@ -111,13 +117,13 @@ class ExplorerPane(Pane[Any]):
 
     def copy(self, then: Callable[[str], object]) -> None:
         """Pass on the whole text of the current row."""
-        if (row := self.rows.current) is not None:
+        if (row := self.row) is not None:
             self._lane.run(
                 "text", partial(self.page.detail, self.memory, row), lambda found: then(found.text)
             )
 
     async def text(self) -> str:
-        return (await self._lane.call(partial(self.page.detail, self.memory, self.rows.current))).text
+        return (await self._lane.call(partial(self.page.detail, self.memory, self.row))).text
 
     def action_filter(self) -> None:
         if self.page.asks:
@@ -144,11 +150,17 @@ class ExplorerPane(Pane[Any]):
         self._arrange()
 
     def on_rows_moved(self) -> None:
-        if (row := self.rows.current) is None:
+        if self.page.listing is None:
+            return
+        if (row := self.row) is None:
             self._lane.run("detail", list, self.reader.show)
         else:
             detail = partial(self.page.detail, self.memory, row)
             self._lane.run("detail", detail, self._read, otherwise=self._read_error)
+
+    def _keep_place(self) -> None:
+        if self.page.listing is not None:
+            self.page.place = self.rows.place
 
     def _ask(self, question: str, delay: float = 0) -> None:
         self.page.question, self.page.place = question, Place()
@@ -163,13 +175,20 @@ class ExplorerPane(Pane[Any]):
         self.close_field()
         if typed := page.question or page.place.typed:
             self.open_field(typed, page.asks or "Filter", focus=False)
-        self.rows.draw, self.rows.empty = page.draw, []
-        self.rows.show(page.listing or Listing(), page.place)
+        if page.listing is None:  # the rows before stay until it comes, which spares the screen a blink
+            self._lane.on_loop("slow", self._say_loading, delay=tuning.PATIENCE_SECONDS)
+        else:
+            self.rows.draw, self.rows.empty = page.draw, page.empty()
+            self.rows.show(page.listing, page.place)
         self._arrange()
         if page.listing is None or page.outdated:
             self._load(delay, keep_place=page.listing is not None)
-        else:
-            self.rows.empty = page.empty()
+
+    def _say_loading(self) -> None:
+        if self.page.listing is None:
+            self.rows.empty = [[("Reading…", "dim")]]
+            self.rows.show(Listing(), Place())
+            self.reader.show([])
 
     def _load(self, delay: float = 0, *, keep_place: bool = True) -> None:
         page, self._loading = self.page, True
@@ -179,8 +198,10 @@ class ExplorerPane(Pane[Any]):
             if page is not self.page:
                 return
             place = self.rows.place if keep_place and not first else page.place
+            self.workers.cancel_group(self, "slow")
             if first:
-                place = place._replace(key=page.start() or place.key, typed=self.rows.typed)
+                typed = self.field.value if self.field.display and not page.asks else ""
+                place = place._replace(key=page.start() or place.key, typed=typed)
             self.rows.draw, self._loading = page.draw, False
             self.rows.empty = [[(problem, "bad")]] if problem else page.empty()
             self.rows.show(listing, place)
@@ -202,7 +223,9 @@ class ExplorerPane(Pane[Any]):
         beside = self.size.width >= tuning.SIDE_BY_SIDE_COLUMNS and not self.page.single
         self._body.set_class(beside, "beside")
         share = max(3, int((self.size.height - 1) * self.page.share))
-        self.rows.styles.height = min(rows, share) if rows and not beside else "1fr"
+        height = min(rows, share) if rows and not beside else "1fr"
+        if height != self._list_height:  # setting it lays the whole screen out again
+            self.rows.styles.height = self._list_height = height
         self.reader.display = bool(rows)
 
     def _read(self, detail: Detail) -> None:

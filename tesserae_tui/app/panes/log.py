@@ -38,7 +38,7 @@ class LogPane(Pane[Entry]):
         super().__init__(Rows(_draw, follows_tail=True))
         self.org = Org()
         self.entries: deque[Entry] = deque(maxlen=tuning.LOG_LINES)
-        self.rows.empty = [[("Nothing has run yet. ", "dim"), ("d", "key"), (" distils every agent.", "dim")]]
+        self.rows.empty = [[("Imports, distillations and cycles are logged here.", "dim")]]
         self._now = now
         self._job = ""
         self._progress: Progress | Distilling | None = None
@@ -97,7 +97,7 @@ class LogPane(Pane[Entry]):
             top = joined([[(f"{mark} {step}", tone)] for step, (mark, tone) in marks.items()], " ")
         elif isinstance(progress, Distilling):
             top = _spending(progress) or top
-        bottom: Line = [("starting…", "dim")]
+        bottom: Line = [("working…", "dim")]
         if progress:
             name = progress.step if isinstance(progress, Progress) else self.org.name(progress.agent)
             bar = figures.gauge(progress.done / max(progress.total, 1), 8)

@@ -5,13 +5,11 @@ from typing import ClassVar, Generic, TypeVar
 
 from textual import events
 from textual.binding import BindingType
-from textual.content import Content
 from textual.message import Message
-from textual.widget import Widget
 from textual.widgets import Input
 
 from tesserae_tui.app.keys import bind
-from tesserae_tui.app.lines import flat
+from tesserae_tui.app.widgets.frame import Frame
 from tesserae_tui.app.widgets.rows import Rows
 
 T = TypeVar("T")
@@ -46,7 +44,7 @@ class Field(Input):
             self.rows.refresh()
 
 
-class Pane(Widget, Generic[T]):
+class Pane(Frame, Generic[T]):
     TITLE: ClassVar[str]
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("f", "filter", "filter", "Filter this list as you type"),
@@ -56,12 +54,10 @@ class Pane(Widget, Generic[T]):
         """What the keys would do here is no longer the same."""
 
     def __init__(self, rows: Rows[T]) -> None:
-        super().__init__()
+        super().__init__(self.TITLE)
         self.rows = rows
         self.field = Field(rows)
         self.field.display = False
-        self.border_title = self.TITLE
-        self._tally = ""
 
     def hints(self) -> list[str]:
         """The actions for the key bar, the most useful first."""
@@ -119,6 +115,5 @@ class Pane(Widget, Generic[T]):
             self.enter()
 
     def on_rows_moved(self) -> None:
-        if (tally := self.tally()) != self._tally:
-            self._tally, self.border_subtitle = tally, Content(flat(tally))
+        self.caption(self.tally())
         self.post_message(self.Changed())

@@ -7,22 +7,19 @@ from functools import partial
 from rich.console import Console, RenderableType
 from rich.segment import Segment
 from rich.style import Style
-from textual.geometry import Size
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from tesserae_tui.app import tuning
 from tesserae_tui.app.background import Lane
 from tesserae_tui.app.lines import Line, to_text
 from tesserae_tui.app.themes import tones
+from tesserae_tui.app.widgets.scrolling import Scrolling
 
 Block = Line | str
 """A line that wraps, or Markdown."""
 
 
-class Reader(ScrollView, can_focus=False):
-    ALLOW_SELECT = False
-
+class Reader(Scrolling, can_focus=False):
     def __init__(self) -> None:
         super().__init__()
         self.blocks: Sequence[Block] = ()
@@ -46,14 +43,13 @@ class Reader(ScrollView, can_focus=False):
     def turn_page(self, step: int) -> None:
         self.scroll_to(y=self.scroll_offset.y + step * max(1, self.size.height // 2), animate=False)
 
-    def render_line(self, y: int) -> Strip:
-        index, width = y + self.scroll_offset.y, self.scrollable_content_region.width
+    def line(self, index: int, width: int, base: Style) -> Strip:
         strip = self.strips[index] if index < len(self.strips) else Strip.blank(width)
         strip = _marked(strip, self._sought, tones(self.app)["found"]) if self._sought else strip
-        return strip.adjust_cell_length(width).apply_style(self.rich_style)
+        return strip.adjust_cell_length(width).apply_style(base)
 
     def _lay_out(self, *, to_top: bool = False) -> None:
-        width = self.size.width - 1  # the scrollbar's column is kept, so that showing it rewraps nothing
+        width = self.size.width - 1
         wanted = (self.blocks, self._sought, width, self.app.theme)
         if width > 0 and wanted != self._laid_out:
             self._laid_out = wanted
@@ -62,10 +58,7 @@ class Reader(ScrollView, can_focus=False):
 
     def _take(self, strips: list[Strip], *, to_top: bool) -> None:
         self.strips = strips
-        self.virtual_size = Size(0, len(strips))
-        if to_top:
-            self.scroll_to(y=0, animate=False, force=True)
-        self.refresh()
+        self.set_length(len(strips), 0 if to_top else self.scroll_offset.y)
 
 
 def _marked(strip: Strip, sought: str, style: Style) -> Strip:

@@ -3,16 +3,16 @@
 from collections.abc import Callable, Hashable, Sequence
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
+from rich.style import Style
 from textual import events
 from textual.binding import BindingType
-from textual.geometry import Size
 from textual.message import Message
-from textual.scroll_view import ScrollView
 from textual.strip import Strip
 
 from tesserae_tui.app.keys import bind
 from tesserae_tui.app.lines import Line, to_strip, to_text
 from tesserae_tui.app.themes import tones
+from tesserae_tui.app.widgets.scrolling import Scrolling
 
 T = TypeVar("T")
 Draw = Callable[[T, int], Line]
@@ -58,8 +58,7 @@ class Place(NamedTuple):
     typed: str = ""
 
 
-class Rows(ScrollView, Generic[T], can_focus=True):
-    ALLOW_SELECT = False
+class Rows(Scrolling, Generic[T], can_focus=True):
     BINDINGS: ClassVar[list[BindingType]] = [
         bind("down,j", "move(1)", "down", "Next row"),
         bind("up,k", "move(-1)", "up", "Previous row"),
@@ -114,15 +113,12 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         place = place or self.place
         self.listing, self.typed = listing, place.typed
         self._shown = listing.matching(place.typed)
-        self.virtual_size = Size(0, len(self._shown))
-        self._scroll_update(self.virtual_size)
+        self.set_length(len(self._shown), place.top)
         found = listing.places.get(place.key)
         row = self._shown.index(found) if found is not None and found in self._shown else place.row
-        self.scroll_to(y=place.top, animate=False, force=True)
         self._go(len(self._shown) - 1 if following else row)
         if scrolled_away and not following:  # with the wheel, which leaves the cursor behind
             self.scroll_to(y=place.top, animate=False, force=True)
-        self.refresh()
 
     def explain(self, empty: list[Line]) -> None:
         """What to show while there is no row."""
@@ -161,11 +157,10 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         """No style of a list depends on the focus, so it is redrawn without being restyled."""
         self.refresh()
 
-    def render_line(self, y: int) -> Strip:
-        width, styles, base = self.scrollable_content_region.width, tones(self.app), self.rich_style
+    def line(self, index: int, width: int, base: Style) -> Strip:
+        styles = tones(self.app)
         if not self._shown:
-            return self._empty_line(y, width)
-        index = y + self.scroll_offset.y
+            return self._empty_line(index, width) if self.empty or self.typed else Strip.blank(width, base)
         if index >= len(self._shown):
             return Strip.blank(width, base)
         row = self.listing.rows[self._shown[index]]
@@ -175,9 +170,9 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         elif index == self.cursor:
             lit = self.has_focus or self.lit
             base += styles["cursor" if lit else "resting"]
-            line = [("▌", "accent") if lit else ("▏", "dim"), *self.draw(row, width - 2)]
+            line = [("▌", "accent") if lit else ("▏", "dim"), *self.draw(row, width - 1)]
         else:
-            line = [(" ", ""), *self.draw(row, width - 2)]
+            line = [(" ", ""), *self.draw(row, width - 1)]
         return to_strip(line, width, styles, base)
 
     def _empty_line(self, y: int, width: int) -> Strip:
@@ -186,7 +181,7 @@ class Rows(ScrollView, Generic[T], can_focus=True):
         wrapped = [
             part
             for line in (lines if self.typed.strip() and self.listing.total else self.empty)
-            for part in to_text(line, styles).wrap(console, max(width - 2, 1))
+            for part in to_text(line, styles).wrap(console, max(width - 1, 1))
         ]
         if y >= len(wrapped):
             return Strip.blank(width, self.rich_style)
@@ -211,6 +206,6 @@ class Rows(ScrollView, Generic[T], can_focus=True):
 
     def _reveal(self) -> None:
         """Scroll no further than shows the cursor, and the row before it, which may be its heading."""
-        if height := self.scrollable_content_region.height:
+        if height := self.size.height:
             top = max(min(self.scroll_offset.y, self.cursor - 1), self.cursor - height + 1, 0)
             self.scroll_to(y=top, animate=False, force=True)
