@@ -50,7 +50,9 @@ def test_with_consent_capped_runs_go_on_until_nothing_is_pending(
         monkeypatch.setenv(VARIABLE, "1")
     else:
         enable(store)
-        archives.write_card(store.archive, archives.Card(root=str(store.root), auto_distill=True))
+        card = archives.read_card(store.archive)
+        card.auto_distill = True
+        archives.write_card(store.archive, card)
     config.write_user_config(config.UserConfig(llm=config.LlmConfig(auto_max_calls=1)))
     assert [notes.consolidate().llm_calls for _ in range(3)] == [1, 1, 0]
     assert notes.distill().agents[0].status == "skipped"

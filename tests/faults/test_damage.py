@@ -41,7 +41,7 @@ def one_of_each_kind(store):
 
 
 def answers():
-    return [run("query", "idempotency approver", "--json").json, run("brief").out]
+    return [run("query", "idempotency approver", "--json").json, Memory().store.brief.read_text()]
 
 
 @pytest.mark.parametrize("harm", HARMS)
@@ -214,3 +214,14 @@ def test_purge_keeps_the_turns_of_a_session_file_that_lost_its_header(chat, furn
     path.write_bytes(b"#" + path.read_bytes())
     assert run("purge", "--text", "Friday", "--yes").code == 0
     assert "make lint" in furnished.graph.read_text()
+
+
+@pytest.mark.parametrize(
+    ("name", "sound", "garbled"),
+    [("index.db", b"fts5(terms", b"fts9(terms"), ("notes.db", b"columnsize", b"columns\xffze")],
+)
+def test_a_garbled_table_definition_is_rebuilt(furnished, name, sound, garbled):
+    path = furnished.folder / name
+    path.write_bytes(path.read_bytes().replace(sound, garbled))
+    assert run("remember", "Invoices have no gaps.", "--agent", "reviewer").code == 0
+    assert "Invoices" in run("query", "invoices", "--agent", "reviewer").out

@@ -1,7 +1,9 @@
 """A full disk and a read-only store."""
 
+import errno
 import json
 import sys
+from unittest import mock
 
 import pytest
 
@@ -10,8 +12,9 @@ from tesserae_core.mcp.tools import Tools
 from tests.support.children import Child, limit_files, obey_permissions, run
 from tests.support.files import snapshot
 from tests.support.kills import OPERATIONS, Trial
-from tests.support.stores import CAUSE, MEMO, READS, WRITES
+from tests.support.stores import CAUSE, HIDDEN, MEMO, READS, WRITES
 
+FULL = OSError(errno.ENOSPC, "No space left on device")
 NO_ROOM = ["File too large", "disk may be full"]
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="root gives up its rights by a Linux call")
 
@@ -83,3 +86,14 @@ def test_on_a_read_only_store_reads_work_and_writes_say_why_not(chat, furnished,
         for path in paths:
             path.chmod(0o700)
     assert snapshot(tmp_path) == before
+
+
+def test_an_edit_that_is_saved_but_finds_no_room_says_so_and_shows_later(furnished):
+    def cramped():
+        with mock.patch("tesserae_core.ops.edits.compile_project", side_effect=[None, *[FULL] * 9]):
+            return run("undo"), run("brief")
+
+    undo, brief = Child(cramped).result()
+    assert undo.code == 1 and "do not repeat it" in undo.err
+    assert MEMO in brief.out and HIDDEN not in brief.out
+    assert HIDDEN in run("brief").out

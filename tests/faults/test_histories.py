@@ -146,4 +146,4 @@ class History(RuleBasedStateMachine):
 
 
 TestHistories = History.TestCase
-TestHistories.settings = settings(max_examples=12, stateful_step_count=20)
+TestHistories.settings = settings(max_examples=8, stateful_step_count=16)

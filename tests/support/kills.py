@@ -55,6 +55,7 @@ def _distilled(memory):
     memory.notes.distill()
     memory.store.guidance("claude-code:me:reviewer").write_text("Be brief.")
     memory.read.query("idempotency")
+    memory.brief.keep_file()
 
 
 def _grown(memory):

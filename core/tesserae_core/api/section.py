@@ -49,7 +49,7 @@ def _guarded(method: Callable[..., Any]) -> Callable[..., Any]:
             try:
                 _finish_interrupted(section.store)
                 return method(section, *args, **options)
-            except sqlite3.DatabaseError as error:
+            except database.FAILURES as error:
                 if not database.is_damage(error):
                     raise
                 _discard_derived(section.store)
@@ -73,7 +73,11 @@ def _finish_interrupted(store: Store) -> None:
     if store.purging in journals and not is_busy(store):
         purge.finish(store)
     if store.editing in journals and not is_busy(store):
-        edits.propagate(store)
+        try:
+            edits.propagate(store)
+        except (OSError, sqlite3.OperationalError) as error:  # on a full disk the edit waits, and reads go on
+            if database.is_damage(error):
+                raise
 
 
 def _discard_derived(store: Store) -> None:

@@ -49,7 +49,7 @@ def update(store: Store, also_cwd: Sequence[str] = (), report: Report = ignore) 
             f"No transcripts were recorded in {store.root}. Work there with a coding agent first, or pass "
             "--also-cwd PATH if the project has moved. `tesserae doctor` shows where Tesserae looked."
         )
-    if not also_cwd and not importer.has_news(store) and is_compiled(store):
+    if not also_cwd and not importer.has_news(store) and is_compiled(store) and _brief_is_current(store):
         return False
     with gate(store, report):
         importer.import_transcripts(store, report, also_cwd)
@@ -59,6 +59,16 @@ def update(store: Store, also_cwd: Sequence[str] = (), report: Report = ignore) 
 
             update_file(store)
     return behind
+
+
+def _brief_is_current(store: Store) -> bool:
+    """A run may have been cut short between the compile and the brief."""
+    if not store.brief.exists():
+        return True
+    from tesserae_core.recall.brief import for_project
+
+    with open_index(store) as index:
+        return store.brief.read_bytes().strip() == for_project(index).text.encode()
 
 
 def has_news(store: Store) -> bool:

@@ -1,5 +1,6 @@
 """Recording the user's edits, and carrying each at once into L0, the notes and the brief."""
 
+import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
@@ -8,7 +9,7 @@ from msgspec import structs
 from tesserae_core import instants
 from tesserae_core.compile.compiler import compile_project
 from tesserae_core.compile.model import NODE_TYPES
-from tesserae_core.errors import InputError
+from tesserae_core.errors import InputError, StoreError
 from tesserae_core.ids import node_id
 from tesserae_core.limits import EDIT_CHARS
 from tesserae_core.recall.brief import update_file
@@ -75,7 +76,12 @@ def _editing(store: Store) -> Iterator[list[Edit]]:
         yield edits
         atomic.write(store.editing, b"")
         write_edits(store, edits)
-        propagate(store)
+        try:
+            propagate(store)
+        except (OSError, sqlite3.DatabaseError, StoreError) as error:
+            raise StoreError(
+                f"Your change is saved, so do not repeat it. It shows once this is mended: {error}"
+            ) from error
 
 
 def _find(edits: list[Edit], typed: str | None) -> Edit:

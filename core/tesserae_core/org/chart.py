@@ -39,7 +39,7 @@ class Chart:
 
     def label(self, key: str) -> str:
         holder = self.registry.agents.get(key) or self.teammates.get(key)
-        return (holder and holder.label) or role_of(key)
+        return " ".join(((holder and holder.label) or "").split()) or role_of(key)
 
     def walk(self, top: str = ROOT) -> Iterator[tuple[str, int]]:
         """All beneath `top`, each before its reports, with its depth from 0."""

@@ -3,7 +3,7 @@
 from msgspec import Struct
 
 from tesserae_core.errors import StoreError
-from tesserae_core.org.keys import ROOT, is_key
+from tesserae_core.org.keys import HARNESSES, ROOT, is_key
 from tesserae_core.store import documents
 from tesserae_core.store.paths import Store
 
@@ -64,10 +64,15 @@ def _fault(registry: Registry) -> str | None:
         for name in (key, *entry.aliases):
             if not is_key(name):
                 return f'"{name}" is not a key of the form harness:account:role'
+            if name != name.lstrip():
+                return f'"{name}" begins with a space'
             if owners.setdefault(name, key) != key:
                 return f'"{name}" is an alias of "{key}", but also names "{owners[name]}"'
         if Match() in entry.rules:
             return f'a match rule of "{key}" has no condition'
+        for rule in entry.rules:
+            if rule.harness not in (None, *HARNESSES):
+                return f'a match rule of "{key}" names "{rule.harness}", none of {", ".join(HARNESSES)}'
     parents = registry.parents()
     for key, parent in parents.items():
         if parent != ROOT and not is_key(parent):

@@ -28,7 +28,7 @@ class LlmConfig(_Section, omit_defaults=True):
     base_url: str | None = None
     model: str | None = None
     api_key: str | None = None
-    timeout: Annotated[float, Meta(gt=0)] = 120.0
+    timeout: Annotated[float, Meta(gt=0, le=86_400)] = 120.0
     auto_max_calls: Annotated[int, Meta(ge=0)] = 20
     """The cap on calls in a run that the user did not type."""
 

@@ -15,12 +15,23 @@ from tesserae_core.store.paths import Store, linked
 
 _COMPANIONS = ("-wal", "-shm", "-journal")
 _PATIENCE = 60.0
+_BROKEN = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_CONSTRAINT)
 _NO_ROOM = (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR, sqlite3.SQLITE_CANTOPEN)
 _GARBLED = (
     *("Could not decode", "no such table", "no such column", "has no column", "columns but"),
-    *("unsupported file format", "invalid fts5 file format", "vtable constructor failed", "no such module"),
+    *(
+        "unsupported file format",
+        "invalid fts5 file format",
+        "vtable constructor failed",
+        "no such module",
+        "no such fts5 table",
+        "unrecognized option",
+    ),
 )
 """What SQLite says, with no code of its own, where text or a table's definition is damaged."""
+
+FAILURES = (sqlite3.DatabaseError, UnicodeDecodeError)
+"""What a call to SQLite can raise on a damaged file."""
 
 T = TypeVar("T")
 
@@ -29,7 +40,8 @@ def is_damage(error: BaseException) -> bool:
     """Whether SQLite found the file corrupt, as opposed to busy, read-only or on a full disk."""
     code = getattr(error, "sqlite_errorcode", 0) & 0xFF
     garbled = isinstance(error, sqlite3.OperationalError) and any(sign in str(error) for sign in _GARBLED)
-    return code in (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB) or garbled
+    unquotable = isinstance(error, UnicodeDecodeError)  # SQLite's own message held the garbled bytes
+    return code in _BROKEN or garbled or unquotable
 
 
 def damage() -> sqlite3.DatabaseError:
@@ -66,7 +78,7 @@ def _current(path: Path, version: int, *, write: bool) -> sqlite3.Connection | N
         if _version(db) == version:
             return db
         db.close()
-    except sqlite3.DatabaseError as error:
+    except FAILURES as error:
         if not is_damage(error):
             raise
     return None
@@ -84,7 +96,7 @@ def kept(store: Store, path: Path, schema: str, version: int, *, write: bool) ->
         with closing(in_memory(schema)) as db:
             yield db
         return
-    failure = damage()
+    failure: Exception = damage()
     try:
         with atomic.steady(path.parent, shared=True):
             db = _connect(path, write=write)
@@ -94,7 +106,7 @@ def kept(store: Store, path: Path, schema: str, version: int, *, write: bool) ->
             if found:
                 yield db
                 return
-    except sqlite3.DatabaseError as error:
+    except FAILURES as error:
         if not is_damage(error):
             raise
         failure = error
@@ -113,7 +125,7 @@ def _is_sound(path: Path, schema: str) -> bool:
             for table in _tables(model):
                 deque(db.execute(f"SELECT * FROM {table}"), 0)  # only decoding finds garbled text
             return True
-    except sqlite3.DatabaseError as error:
+    except FAILURES as error:
         if not is_damage(error):
             raise
         return False
@@ -133,7 +145,7 @@ def _recover(path: Path, schema: str, version: int) -> StoreError:
         old.execute("PRAGMA writable_schema=ON")  # lets SQLite read a file that was cut short
         old.text_factory = lambda data: data.decode(errors="replace")
         for table in _tables(new):
-            with suppress(sqlite3.DatabaseError, UnicodeDecodeError):
+            with suppress(*FAILURES):
                 for row in old.execute(f"SELECT * FROM {table}"):
                     new.execute(f"INSERT INTO {table} VALUES ({','.join('?' * len(row))})", row)
                     saved += 1
@@ -175,7 +187,7 @@ def healing(store: Store, work: Callable[[], T]) -> T:
     """Do work that can be repeated, and again without the derived files if one is damaged. Hold the gate."""
     try:
         return work()
-    except sqlite3.DatabaseError as error:
+    except FAILURES as error:
         if not is_damage(error):
             raise
     discard_derived(store)
@@ -222,10 +234,8 @@ def _open(path: Path, mode: str) -> sqlite3.Connection:
     )
     try:
         db.execute("PRAGMA synchronous=NORMAL")
-    except (sqlite3.DatabaseError, UnicodeDecodeError) as error:
+    except FAILURES:
         db.close()
-        if isinstance(error, UnicodeDecodeError):  # SQLite's own message quotes the garbled bytes
-            raise damage() from error
         raise
     return db
 

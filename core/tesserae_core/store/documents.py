@@ -44,9 +44,7 @@ def read(path: Path, schema: type[T], limit: int | None = SETTINGS_BYTES) -> T |
             msgspec.json.encode(raw)  # refuses half a surrogate pair, which could never be saved again
         return msgspec.convert(raw, schema)
     except json.JSONDecodeError as error:
-        before = text[: error.pos].rstrip()
-        trailing = before.endswith(",") and text[error.pos : error.pos + 1] in ("}", "]")
-        cause = "a comma before the closing bracket" if trailing else error.msg.lower()
+        cause = _cause(text[: error.pos].rstrip(), text[error.pos : error.pos + 2]) or error.msg.lower()
         raise InvalidError(
             f"{path}, line {error.lineno}, column {error.colno}: not valid JSON ({cause}). "
             "Fix it, then retry."
@@ -71,6 +69,19 @@ def refuse_newer(path: Path, version: int, known: int = VERSION) -> None:
             f"{path} has format version {version}, and this Tesserae reads up to {known}. "
             "It was left untouched. Upgrade Tesserae."
         )
+
+
+def _cause(before: str, after: str) -> str | None:
+    """The slips that people make, for which the parser has no name."""
+    if not before and not after:
+        return "the file is empty"
+    if before.endswith(",") and after.startswith(("}", "]")):
+        return "a comma before the closing bracket"
+    if after.startswith(("//", "/*", "#")):
+        return "JSON has no comments"
+    if after.startswith(("'", "“", "”", "‘")):
+        return 'text needs straight double quotes, "like this"'
+    return "a Markdown fence" if after == "``" else None
 
 
 def _without_repeats(pairs: list[tuple[str, object]]) -> dict[str, object]:
