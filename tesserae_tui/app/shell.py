@@ -14,7 +14,8 @@ from textual.binding import BindingType
 
 from tesserae_core.api.memory import Memory, find_projects
 from tesserae_core.api.settings import Settings
-from tesserae_core.errors import TesseraeError
+from tesserae_core.errors import InputError, TesseraeError
+from tesserae_core.words import count
 from tesserae_tui.app import figures, tuning
 from tesserae_tui.app.background import Lane, explain
 from tesserae_tui.app.controls import Controls
@@ -23,7 +24,6 @@ from tesserae_tui.app.keys import bind
 from tesserae_tui.app.lines import flat
 from tesserae_tui.app.live import Launch
 from tesserae_tui.app.themes import DARK, LIGHT, THEMES
-from tesserae_tui.cli.output import count
 from tesserae_tui.plain import plain
 
 _NO_PROJECTS = "No transcripts were found. Work with a coding agent in a project first, or try: tesserae demo"
@@ -92,9 +92,9 @@ class Tesserae(App[None]):
                 self.exit()
             return
         try:
-            memory = Memory(root)
+            memory = _memory_at(root)
         except TesseraeError as error:
-            self.notify(flat(str(error)), severity="error", markup=False)
+            self.notify(flat(str(error)), severity="error", timeout=10, markup=False)
             self.call_later(self.action_pick_project)
             return
         if not self.workspace or memory.root != self.workspace.memory.root:
@@ -118,12 +118,18 @@ class Tesserae(App[None]):
 
 
 def _projects() -> list[Choice[Path]]:
-    return [
-        Choice(
-            one.root,
-            one.root.name,
-            f"{one.root}  {count(one.sessions, 'session')}  {figures.day(one.last_activity):>6}",
+    choices = []
+    for one in sorted(find_projects(), key=lambda one: not one.exists):
+        last = figures.day(one.last_activity) if one.exists else "gone"
+        choices.append(
+            Choice(one.root, one.root.name, f"{one.root}  {count(one.sessions, 'session')}  {last:>6}")
         )
-        for one in find_projects()
-        if one.exists
-    ]
+    return choices
+
+
+def _memory_at(root: Path) -> Memory:
+    if not root.is_dir():
+        raise InputError(
+            f"{root} is no longer there. If it moved, run in its new place: tesserae --also-cwd {root}"
+        )
+    return Memory(root)

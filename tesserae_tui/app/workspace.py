@@ -39,7 +39,7 @@ class Workspace(Screen[None]):
         self.org = Org()
         self.lane = Lane(self)
         self.agents, self.explorer = AgentsPane(), ExplorerPane(memory)
-        self.log_pane, self.connections = LogPane(launch.now), ConnectionsPane()
+        self.log_pane, self.connections = LogPane(launch.now), ConnectionsPane(read_only=memory.read_only)
         self.grid = Grid(self.agents, self.explorer, self.log_pane, self.connections)
         self.live = Live(self, launch)
         self.tasks = Tasks(self, memory.root, self.log_pane.hear, self.live.show_work)

@@ -7,7 +7,8 @@ from typing import TYPE_CHECKING
 import click
 import msgspec
 
-from tesserae_tui.cli.output import Invocation, count, table, with_invocation
+from tesserae_core.words import count
+from tesserae_tui.cli.output import Invocation, table, with_invocation
 
 if TYPE_CHECKING:
     from tesserae_core.api.settings import Embeddings, Settings

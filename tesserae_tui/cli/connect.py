@@ -6,7 +6,8 @@ import click
 
 from tesserae_core.errors import InputError
 from tesserae_core.org.keys import HARNESSES
-from tesserae_tui.cli.output import Invocation, count, table, with_invocation
+from tesserae_core.words import count
+from tesserae_tui.cli.output import Invocation, table, with_invocation
 
 
 @click.command()

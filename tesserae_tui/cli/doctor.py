@@ -2,7 +2,8 @@
 
 import click
 
-from tesserae_tui.cli.output import Invocation, count, table, with_invocation
+from tesserae_core.words import count
+from tesserae_tui.cli.output import Invocation, table, with_invocation
 
 
 @click.command()

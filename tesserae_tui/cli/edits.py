@@ -7,8 +7,8 @@ import click
 from tesserae_core.errors import InputError
 from tesserae_core.instants import to_iso
 from tesserae_core.store.edits import Edit
-from tesserae_core.words import one_line
-from tesserae_tui.cli.output import Invocation, count, table, with_invocation
+from tesserae_core.words import count, one_line
+from tesserae_tui.cli.output import Invocation, table, with_invocation
 
 
 @click.command()

@@ -13,7 +13,8 @@ import msgspec
 from tesserae_core.engine.schedule import Options
 from tesserae_core.errors import InputError
 from tesserae_core.events import CycleStep, Event, Notice
-from tesserae_tui.cli.output import Invocation, count, table, with_invocation
+from tesserae_core.words import count
+from tesserae_tui.cli.output import Invocation, table, with_invocation
 
 if TYPE_CHECKING:
     from tesserae_core.api.engine import Projects

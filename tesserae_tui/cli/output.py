@@ -102,10 +102,6 @@ def table(rows: Sequence[Sequence[object]]) -> list[str]:
     return ["  ".join(map(_padded, map(str, row), widths, numeric)).rstrip() for row in rows]
 
 
-def count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
-
-
 def _padded(text: str, width: int, right: bool) -> str:
     gap = " " * (width - _cells(text))
     return gap + text if right else text + gap

@@ -167,3 +167,8 @@ def test_the_brief_fits_in_any_script(memory):
         memory.edits.remember(f"{number} " + "규칙 " * 300)
     text = memory.brief.compose().text
     assert "규칙" in text and len(text.encode()) <= BRIEF_BYTES
+
+
+def test_hidden_words_are_in_no_distilled_file_though_they_opened_the_session(memory):
+    memory.edits.hide(memory.read.query("make lint").hits[0].id)
+    assert not any(b"make lint" in data for name, data in files(memory).items() if "distilled" in name)

@@ -77,6 +77,7 @@ def test_two_clones_merge_without_conflict_and_each_sees_both(person):
         assert "machine" in str(memory.read.drill(theirs.id))
         with pytest.raises(TesseraeError, match="teammate"):
             memory.edits.hide(theirs.id)
+    assert "rawchatter" not in git(ana.root, "log", "--patch")
     tracked = git(ana.root, "ls-files").split()
     assert {name.rpartition("/")[2] for name in tracked} == {"distilled.graph.json", "members.json"}
 

@@ -10,10 +10,10 @@ import msgspec
 
 from tesserae_core.api.section import Section
 from tesserae_core.engine.jobs import Done, Order
-from tesserae_core.engine.state import count
 from tesserae_core.errors import InputError, NothingToReadError, TesseraeError
 from tesserae_core.events import Event
 from tesserae_core.store.paths import Store
+from tesserae_core.words import count
 
 
 class _Worker(Section):

@@ -27,11 +27,12 @@ def render_sessions(db: sqlite3.Connection, numbers: Iterable[int]) -> None:
     for no in numbers:
         if no == MEMOS:
             continue
-        session, agent, harness, native, title, started, ended = db.execute(
-            "SELECT id, agent, harness, native, title, started, ended FROM sessions WHERE no = ?",
+        session, agent, harness, native, named, started, ended = db.execute(
+            "SELECT id, agent, harness, native, named, started, ended FROM sessions WHERE no = ?",
             (no,),
         ).fetchone()
         findings = index.findings_where("session = ?", no)
+        title = named or _title(findings)
         metadata = {
             "harness": harness,
             "session_id": native,
@@ -57,8 +58,8 @@ def render_sessions(db: sqlite3.Connection, numbers: Iterable[int]) -> None:
         live = [len(finding.text) for finding in findings if finding.status == "live"]
         db.execute("INSERT OR REPLACE INTO lines VALUES (?, ?, ?)", (no, nodes, edges))
         db.execute(
-            "UPDATE sessions SET findings = ?, chars = ?, digest = ? WHERE no = ?",
-            (len(live), sum(live), _digest(nodes, edges), no),
+            "UPDATE sessions SET title = ?, findings = ?, chars = ?, digest = ? WHERE no = ?",
+            (title, len(live), sum(live), _digest(nodes, edges), no),
         )
 
 
@@ -112,6 +113,13 @@ def pieces(db: sqlite3.Connection, registry: Registry) -> list[bytes]:
         graph.lines(Edge(new, old, "supersedes") for new, old in replaced),
     ]
     return graph.assemble(nodes, edges)
+
+
+def _title(findings: list[Finding]) -> str:
+    """Titles reach managers and teammates, so one is never a raw prompt, nor words that were withdrawn."""
+    live = (one for one in findings if one.status == "live" and one.kind != "command")
+    best = max(live, key=lambda one: one.confidence, default=None)
+    return best.title if best else "Untitled session"
 
 
 def _memos(db: sqlite3.Connection) -> list[Finding]:

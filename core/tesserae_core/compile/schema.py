@@ -9,10 +9,11 @@ SCHEMA = """
 CREATE TABLE meta(key TEXT PRIMARY KEY, value) WITHOUT ROWID;
 
 -- One row for each archive file. `turns` is 0 where it is no session, such as a copied sub-agent run.
+-- `named` is the harness's title for it.
 CREATE TABLE sessions(
     no INTEGER PRIMARY KEY, id TEXT UNIQUE, size INTEGER, mtime_ns INTEGER, first_at INTEGER,
     harness TEXT, key TEXT, account TEXT, native TEXT, parent TEXT, subagent TEXT, cwd TEXT, folder TEXT,
-    command TEXT, title TEXT, agent TEXT, started INTEGER, ended INTEGER, turns INTEGER DEFAULT 0,
+    command TEXT, named TEXT, title TEXT, agent TEXT, started INTEGER, ended INTEGER, turns INTEGER DEFAULT 0,
     findings INTEGER DEFAULT 0, chars INTEGER DEFAULT 0, digest TEXT
 );
 CREATE INDEX sessions_agent ON sessions(agent);

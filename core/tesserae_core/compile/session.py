@@ -88,8 +88,7 @@ def compile_session(job: Job) -> Compiled:
             changed.append(
                 Episode(no, digest, docs, [searchable(doc.title, doc.text) for doc in docs], edited)
             )
-    opening = (turn.text for turn in turns if turn.kind in ("user", "task") and turn.text)
-    title = one_line(session.facts.get("title") or next(opening, ""), 80)
+    title = one_line(session.facts.get("title", ""), 80)
     return Compiled(title, turns[0].at, turns[-1].at, len(turns), len(runs), changed)
 
 

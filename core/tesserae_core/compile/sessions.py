@@ -77,7 +77,7 @@ def compile_sessions(rows: Rows, folder: Path, names: set[str], sharing: set[str
         for episode in compiled.changed:
             rows.insert(no, agent, episode)
         db.execute(
-            "UPDATE sessions SET title = ?, started = ?, ended = ?, turns = ? WHERE no = ?",
+            "UPDATE sessions SET named = ?, started = ?, ended = ?, turns = ? WHERE no = ?",
             (compiled.title, compiled.started, compiled.ended, compiled.turns, no),
         )
         rows.sessions.add(no)

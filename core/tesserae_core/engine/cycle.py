@@ -6,12 +6,13 @@ from typing import Literal
 
 from tesserae_core.distill import automatic
 from tesserae_core.distill.results import Options, Result
-from tesserae_core.engine.state import Outcome, Trigger, count
+from tesserae_core.engine.state import Outcome, Trigger
 from tesserae_core.errors import TesseraeError
 from tesserae_core.events import CycleStep, Report, ignore
 from tesserae_core.store.config import read_user_config
 from tesserae_core.store.gate import gate
 from tesserae_core.store.paths import Store
+from tesserae_core.words import count
 
 Ending = tuple[Literal["done", "skipped", "failed"], str]
 

@@ -5,6 +5,7 @@ from typing import Literal
 from msgspec import Struct, field
 
 from tesserae_core.engine.schedule import Countdown, Options
+from tesserae_core.words import count
 
 Trigger = Literal["idle", "ceiling", "asked"]
 Step = Literal["refresh", "compress", "fade", "associate"]
@@ -59,7 +60,3 @@ class State(Struct, kw_only=True):
     """Whether the project has no transcripts yet."""
     problem: str | None = None
     """Why the last recompile failed or found nothing, and the next step."""
-
-
-def count(many: int, noun: str) -> str:
-    return f"{many:,} {noun}{'s' * (many != 1)}"

@@ -110,7 +110,7 @@ class TranscriptWatch(Watch):
 
     def _survey(self) -> dict[Path, int]:
         """With their inodes, since a watch does not pass to a folder that is made anew."""
-        return {folder: folder.stat().st_ino for folder in watched_folders() if folder.is_dir()}
+        return {folder: folder.stat().st_ino for folder in watched_folders() if folder.exists()}
 
     def _look(self) -> None:
         """Where looking is slow, busy sessions elsewhere are not allowed to keep a core at it."""

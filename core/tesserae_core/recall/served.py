@@ -1,8 +1,9 @@
 """Text for an agent. The tags tell the importer not to learn it again when a transcript echoes it."""
 
 from tesserae_core.recall.results import Hit
+from tesserae_core.transcripts.model import SERVED_TAGS
 
-OPEN, CLOSE = "<tesserae-memory>", "</tesserae-memory>"
+OPEN, CLOSE = SERVED_TAGS
 
 
 def served(text: str) -> str:

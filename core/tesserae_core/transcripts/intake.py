@@ -6,13 +6,12 @@ from typing import NamedTuple
 
 from tesserae_core.transcripts.cursors import Place
 from tesserae_core.transcripts.discovery import READERS, Home
-from tesserae_core.transcripts.model import Fact, Record, Turn
+from tesserae_core.transcripts.model import SERVED_TAGS, Fact, Record, Turn
 from tesserae_core.transcripts.purged import Purged
 from tesserae_core.transcripts.readers.base import Cursor, Scope
 from tesserae_core.transcripts.redaction import redact
 from tesserae_core.words import clip
 
-_SERVED = ("<tesserae-memory>", "</tesserae-memory>")
 _TURN_CHARS = 1_000_000
 _COMMAND_CHARS = 8_000
 _FACT_CHARS = 1_000
@@ -92,7 +91,7 @@ def _printable(text: str) -> str:
 
 def _unserved(text: str) -> str:
     """Without the memory that Tesserae served, wherever it was echoed. A cut echo runs to the end."""
-    opening, closing = _SERVED
+    opening, closing = SERVED_TAGS
     if opening not in text:
         return text
     first, *rest = text.split(opening)

@@ -4,6 +4,9 @@ from typing import Literal
 
 from msgspec import Struct
 
+SERVED_TAGS = "<tesserae-memory>", "</tesserae-memory>"
+"""What Tesserae wraps round the text that it gives an agent. The importer drops whatever lies between."""
+
 TurnKind = Literal[
     "user",  # words that the person typed
     "assistant",  # the agent's prose, never its thinking

@@ -5,11 +5,11 @@ from typing import TYPE_CHECKING
 
 from tesserae_core.distill.results import AgentResult, Estimate, Result
 from tesserae_core.org.keys import ROOT
+from tesserae_core.words import count
 from tesserae_tui.app import figures, tuning
 from tesserae_tui.app.dialogs.confirm import Confirm
 from tesserae_tui.app.lines import Line, joined, role
 from tesserae_tui.app.tasks import Task
-from tesserae_tui.cli.output import count
 
 if TYPE_CHECKING:
     from tesserae_tui.app.workspace import Workspace

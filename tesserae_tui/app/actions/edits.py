@@ -66,7 +66,7 @@ def edit_guidance(space: "Workspace") -> None:
     if problem:
         space.complain(problem)
     elif path.exists():
-        space.changed(f"{path.name} guides the next distillation.")
+        space.changed(f"Guidance for {space.org.name(key)} is saved. d applies it.")
 
 
 def _edit(space: "Workspace", action: str, *arguments: str) -> None:

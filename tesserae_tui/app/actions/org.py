@@ -4,10 +4,10 @@ from typing import TYPE_CHECKING
 
 from tesserae_core.api.agents import Agent
 from tesserae_core.org.keys import ROOT, role_of
+from tesserae_core.words import count
 from tesserae_tui.app.dialogs.picker import Choice, Picker
 from tesserae_tui.app.dialogs.prompt import Prompt
 from tesserae_tui.app.tasks import Task
-from tesserae_tui.cli.output import count
 
 if TYPE_CHECKING:
     from tesserae_tui.app.workspace import Workspace

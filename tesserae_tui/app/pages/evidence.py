@@ -7,6 +7,7 @@ from tesserae_core.compile.model import PASSAGE
 from tesserae_core.distill.model import NOTE
 from tesserae_core.instants import from_iso
 from tesserae_core.recall.results import Evidence
+from tesserae_core.words import count
 from tesserae_tui.app import figures
 from tesserae_tui.app.lines import Line, joined, spread
 from tesserae_tui.app.org import Org
@@ -14,7 +15,6 @@ from tesserae_tui.app.pages import labels
 from tesserae_tui.app.pages.page import Detail, Page
 from tesserae_tui.app.pages.transcript import VIA, TranscriptPage
 from tesserae_tui.app.widgets.rows import Listing
-from tesserae_tui.cli.output import count
 
 _MEANINGS = {
     "alive": "as it was when noted",

@@ -7,6 +7,7 @@ from tesserae_core.api.memory import Memory
 from tesserae_core.distill.model import NOTE, PROFILE
 from tesserae_core.org.keys import ORG, ROOT
 from tesserae_core.recall.results import Entry, View
+from tesserae_core.words import count
 from tesserae_tui.app import figures
 from tesserae_tui.app.lines import Line, fit, joined, spread
 from tesserae_tui.app.org import Org
@@ -14,7 +15,6 @@ from tesserae_tui.app.pages import labels
 from tesserae_tui.app.pages.evidence import EvidencePage
 from tesserae_tui.app.pages.page import Detail, Page
 from tesserae_tui.app.widgets.rows import Heading, Listing
-from tesserae_tui.cli.output import count
 
 Side = Literal["own", "team", "manager", "findings"]
 

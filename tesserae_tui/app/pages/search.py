@@ -6,6 +6,7 @@ from tesserae_core.api.memory import Memory
 from tesserae_core.compile.model import PASSAGE
 from tesserae_core.distill.model import PROFILE
 from tesserae_core.recall.results import Context, Hit, View
+from tesserae_core.words import count
 from tesserae_tui.app import tuning
 from tesserae_tui.app.lines import Line, joined, spread
 from tesserae_tui.app.org import Org
@@ -14,7 +15,6 @@ from tesserae_tui.app.pages.evidence import EvidencePage
 from tesserae_tui.app.pages.page import Detail, Page
 from tesserae_tui.app.pages.transcript import TranscriptPage
 from tesserae_tui.app.widgets.rows import Listing
-from tesserae_tui.cli.output import count
 
 
 class SearchPage(Page[Hit]):

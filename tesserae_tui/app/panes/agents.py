@@ -11,6 +11,7 @@ from tesserae_core.api.agents import Agent
 from tesserae_core.distill.status import Freshness
 from tesserae_core.limits import READ_CHARS
 from tesserae_core.org.keys import ROOT
+from tesserae_core.words import count
 from tesserae_tui.app import figures
 from tesserae_tui.app.keys import bind
 from tesserae_tui.app.lines import Line, Span, fit, joined, role, spread, tail, width_of
@@ -18,7 +19,6 @@ from tesserae_tui.app.org import Org
 from tesserae_tui.app.widgets.banner import Banner
 from tesserae_tui.app.widgets.pane import Pane
 from tesserae_tui.app.widgets.rows import Listing, Rows
-from tesserae_tui.cli.output import count
 
 _GAUGE = 4
 _STATE = 8
@@ -140,6 +140,8 @@ class AgentsPane(Pane[Branch]):
         if not freshness.backlog_findings:
             waiting = "nothing waits" if freshness.state != "stale" else "its inputs changed"
         notes = count(freshness.notes, "note")
+        if agent.key == ROOT:  # a manager's file repeats its reports' notes, so their sum would mislead
+            notes = count(sum(bool(one.freshness.chars) for one in self.org.agents), "agent") + " distilled"
         if freshness.distilled_through:
             notes += f" to {figures.day(freshness.distilled_through)}"
         load: Line = [(waiting, "")]

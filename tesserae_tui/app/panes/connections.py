@@ -27,10 +27,10 @@ class ConnectionsPane(Pane[Connection]):
         bind("right,l", "end(1)", "right end", "Choose the right note, for enter to open"),
     ]
 
-    def __init__(self) -> None:
+    def __init__(self, *, read_only: bool) -> None:
         super().__init__(Rows(self._draw))
         self.end = 0
-        self._offering = False
+        self._read_only, self._offering = read_only, False
         self._org, self._key = Org(), ROOT
         self._links: Sequence[Connection] = ()
         self._new: set[str] = set()
@@ -80,6 +80,8 @@ class ConnectionsPane(Pane[Connection]):
     def _list(self, listing: Listing[Connection]) -> None:
         if self._links:
             self.rows.empty = [[("No link reaches this agent. Choose org to see them all.", "dim")]]
+        elif self._read_only:
+            self.rows.empty = [[("This store holds no links.", "dim")]]
         elif not self._offering:
             self.rows.empty = [
                 [("No links yet. A cycle finds them: ", "dim"), ("c", "key"), (" runs one.", "dim")]

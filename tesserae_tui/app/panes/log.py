@@ -7,6 +7,7 @@ from typing import NamedTuple
 from textual.app import ComposeResult
 
 from tesserae_core.events import CycleStep, Distilling, Event, Notice, Progress
+from tesserae_core.words import count
 from tesserae_tui.app import figures, tuning
 from tesserae_tui.app.lines import Line, joined, spread, words_of
 from tesserae_tui.app.org import Org
@@ -14,7 +15,6 @@ from tesserae_tui.app.themes import Tone
 from tesserae_tui.app.widgets.banner import Banner
 from tesserae_tui.app.widgets.pane import Pane
 from tesserae_tui.app.widgets.rows import Listing, Rows
-from tesserae_tui.cli.output import count
 
 _LEVELS: dict[str, Line] = {"info": [], "warning": [("warning ", "warn")], "error": [("error ", "bad")]}
 _STEPS: dict[str, tuple[str, Tone]] = {

@@ -101,7 +101,7 @@ def _write_l0(db: sqlite3.Connection, mirror: Store, source: _Source) -> None:
         started, ended = _instant(node, "started_at"), _instant(node, "ended_at")
         db.execute(
             "INSERT INTO sessions"
-            "(no, id, harness, key, native, subagent, title, agent, started, ended, turns) "
+            "(no, id, harness, key, native, subagent, named, agent, started, ended, turns) "
             "VALUES (?, ?, ?, ?, ?, '', ?, ?, ?, ?, 1)",
             (
                 *(no, id_of(archive.session_name(_HARNESS, key)), _HARNESS, key),

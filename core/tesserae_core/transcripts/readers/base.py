@@ -54,7 +54,7 @@ class Reader(Protocol):
         """The folder that the harness's environment variable names, if set."""
 
     def watched(self, home: Path) -> list[Path]:
-        """The folders in which sources appear."""
+        """The folders in which sources appear, or the files in which they grow."""
 
     def sources(self, home: Path) -> Iterator[str]:
         """The paths of every project's transcripts, found without opening any."""

@@ -25,7 +25,10 @@ def override_home(env: Mapping[str, str]) -> Path | None:
 
 
 def watched(home: Path) -> list[Path]:
-    return [home.parent if home.is_file() else home]
+    """Not the whole folder, which also holds a git object store for every project."""
+    databases = [home] if home.is_file() else [path for path in home.glob("*.db") if _is_database(path.name)]
+    logs = [Path(f"{path}-wal") for path in databases]
+    return [*sorted(databases + logs), home / "storage" / "session", home / "storage" / "message"]
 
 
 def sources(home: Path) -> Iterator[str]:
