@@ -2,7 +2,7 @@ import pytest
 
 from tesserae_core.providers import embeddings
 from tesserae_core.providers.embeddings import EmbeddingError
-from tesserae_core.providers.vectors import VectorCache, discard_vectors
+from tesserae_core.providers.vectors import VectorCache, discard_vectors, vectors_path
 from tesserae_core.store.config import EmbeddingsConfig, UserConfig, write_user_config
 from tests.support.engines import Words
 
@@ -24,6 +24,9 @@ def test_refresh_makes_vectors_and_loads_no_model_when_nothing_is_new(session, m
     memory.refresh()
     assert any("green again" in text for text in loads[1].texts)
     discard_vectors(memory.store)
+    memory.refresh()
+    assert VectorCache(memory.store, Words()).count() > 0
+    vectors_path(memory.store).write_bytes(b"")
     memory.refresh()
     assert VectorCache(memory.store, Words()).count() > 0
 

@@ -10,7 +10,10 @@ from contextlib import closing
 import pytest
 
 from tesserae_core import Memory, TesseraeError
-from tesserae_core.store import archives
+from tesserae_core.compile import schema
+from tesserae_core.distill import rewrite
+from tesserae_core.distill.cache import Cache
+from tesserae_core.store import archives, database
 from tests.support.children import run
 from tests.support.claude import Transcript
 from tests.support.files import snapshot
@@ -69,8 +72,6 @@ def test_no_harm_to_one_file_costs_any_memory(furnished, tmp_path, harm):
 
 
 def test_a_damaged_cache_entry_is_named_and_set_aside(furnished):
-    from tesserae_core.distill.cache import Cache
-
     path, notices = next(furnished.cache.iterdir()), []
     path.write_bytes(b"{")
     assert Cache(furnished, notices.append, writable=True).get(path.stem) is None
@@ -106,6 +107,14 @@ def test_with_its_spare_gone_too_a_file_stops_writes_until_the_user_gives_it_up(
         path.unlink()
     assert run("refresh").code == 0
     assert CAUSE in furnished.graph.read_text()
+
+
+def test_a_moved_project_finds_its_archive_even_without_the_card(furnished, tmp_path):
+    for path in furnished.archive.glob("project.json*"):
+        path.unlink()
+    moved = furnished.root.rename(tmp_path / "moved")
+    assert run("refresh", "--project", moved).code == 0
+    assert MEMO in run("brief", "--project", moved).out
 
 
 def test_consent_that_was_withdrawn_does_not_return_with_the_spare(furnished):
@@ -152,9 +161,6 @@ def test_a_damaged_journal_is_named_once_and_blocks_nothing(furnished, journal):
 
 
 def test_damage_met_in_mid_undo_does_not_undo_two_edits(furnished, monkeypatch):
-    from tesserae_core.distill import rewrite
-    from tesserae_core.store import database
-
     real, faults = rewrite.rewrite, [database.damage()]
 
     def once_damaged(store):
@@ -169,9 +175,6 @@ def test_damage_met_in_mid_undo_does_not_undo_two_edits(furnished, monkeypatch):
 
 
 def test_an_index_whose_first_compile_was_killed_is_not_taken_for_an_empty_memory(furnished):
-    from tesserae_core.compile import schema
-    from tesserae_core.store import database
-
     database.discard(furnished.index)
     database.open_derived(furnished.index, schema.SCHEMA, schema.VERSION).close()
     assert MEMO in run("brief").out

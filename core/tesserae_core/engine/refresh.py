@@ -85,13 +85,13 @@ def embed(store: Store, report: Report = ignore) -> None:
     if chosen.provider is None:
         return
     from tesserae_core.providers.embeddings import EmbeddingError, embedder_for
-    from tesserae_core.providers.vectors import vectors_path
+    from tesserae_core.providers.vectors import has_vectors
 
     sources = sorted(store.agents.glob(f"*/{DISTILLED}"))
     times = [path.stat().st_mtime_ns for path in (store.graph, *sources)]
 
     def mark() -> bytes:
-        return digest(repr((chosen.model, chosen.base_url, times, vectors_path(store).exists()))).encode()
+        return digest(repr((chosen.model, chosen.base_url, times, has_vectors(store)))).encode()
 
     path = store.folder / "vectors.mark"
     if path.is_file() and path.read_bytes() == mark():

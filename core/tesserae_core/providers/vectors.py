@@ -23,6 +23,13 @@ def vectors_path(store: Store) -> Path:
     return store.folder / "vectors.db"
 
 
+def has_vectors(store: Store) -> bool:
+    """Whether the file is there and opens."""
+    if db := database.peek(vectors_path(store), VERSION):
+        db.close()
+    return db is not None
+
+
 def discard_vectors(store: Store) -> None:
     database.discard(vectors_path(store))
 

@@ -53,6 +53,9 @@ def locate(root: Path, folder: Path) -> Path:
         card = read_card(shelf / name, mend=False)
         if card.secret == secret and (card.root == str(root) or not _still_marked(Path(card.root), name)):
             return shelf / name
+    for name, _ in _read_markers([root / ".git" / _MARKER]):
+        if (shelf / name).is_dir() and not spared.exists(shelf / name / _CARD):
+            return shelf / name  # its card is lost, and no clone can have written this marker
     usual = shelf / digest(str(root))[:16]
     if read_card(usual, mend=False).root == str(root):
         return usual
