@@ -62,10 +62,9 @@ def undo(run: Invocation, edit: str | None) -> None:
 @with_invocation
 def edits(run: Invocation) -> None:
     """List what was remembered, pinned, hidden and corrected, oldest first."""
-    found = run.memory.edits.list()
+    found, subjects = run.memory.edits.list(), run.memory.edits.subjects()
     rows = [
-        (one.id, to_iso(one.at)[:10], one.action, one.author, one_line(one.text or " ".join(one.targets), 70))
-        for one in found
+        (one.id, to_iso(one.at)[:10], one.action, one.author, one_line(subjects[one.id], 70)) for one in found
     ]
     run.show(found, table([("ID", "DATE", "ACTION", "BY", "WHAT"), *rows]) if rows else "No edits.")
 
@@ -106,7 +105,10 @@ def purge(run: Invocation, session: str | None, text: str | None, yes: bool) -> 
         if not click.confirm("Purge?", err=True):
             raise InputError("Nothing was purged.")
     purged = run.memory.edits.purge(session=session, text=text, report=run.report)
-    run.show(purged, [f"Purged {what}. It will not be imported again.", *purged.warnings])
+    outcome = (
+        f"Purged {what}." if purged.sessions else "No session held that exact string. Check its spelling."
+    )
+    run.show(purged, [f"{outcome} It will not be imported again.", *purged.warnings])
 
 
 def _show(run: Invocation, edit: Edit, done: str) -> None:

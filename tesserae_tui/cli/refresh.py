@@ -13,9 +13,10 @@ from tesserae_tui.cli.output import Invocation, with_invocation
     metavar="PATH",
     help="Also take sessions recorded in or under this folder. Repeatable, and remembered.",
 )
+@click.option("--drop-cwd", multiple=True, metavar="PATH", help="Stop reading from an --also-cwd folder.")
 @click.option("--hook", is_flag=True, help="Refresh in the background and return at once. It never fails.")
 @with_invocation
-def refresh(run: Invocation, also_cwd: tuple[str, ...], hook: bool) -> None:
+def refresh(run: Invocation, also_cwd: tuple[str, ...], drop_cwd: tuple[str, ...], hook: bool) -> None:
     """Read what is new in the transcripts, and compile it."""
     if hook:
         from tesserae_tui.cli import hooks
@@ -23,6 +24,8 @@ def refresh(run: Invocation, also_cwd: tuple[str, ...], hook: bool) -> None:
         with hooks.harmless():
             hooks.refresh_in_background(run.memory.root)
         return
+    if drop_cwd:
+        run.memory.drop_cwd(drop_cwd)
     totals = run.memory.refresh(also_cwd, run.report)
     counts = [
         count(totals.sessions, "session"),

@@ -99,3 +99,16 @@ def test_an_account_that_a_teammate_uses_is_refused(person):
     with pytest.raises(TesseraeError, match="already shared"):
         person("ben").share("ana")
     assert "git" in " ".join(person("ana").edits.purge(text="idempotency").warnings)
+
+
+def test_shared_agents_are_still_ones_own_after_git_clean(person):
+    ana = person("ana")
+    ana.share()
+    publish(ana)
+    before = [(one.key, one.parent, one.teammate, one.sessions) for one in ana.agents.list()]
+    git(ana.root, "clean", "-xfd")
+    ana = person("ana")
+    assert [(one.key, one.parent, one.teammate, one.sessions) for one in ana.agents.list()] == before
+    ana.notes.distill()
+    assert git(ana.root, "status", "--porcelain") == ""
+    assert len(ana.share().files) == 4

@@ -182,3 +182,11 @@ def test_projects_are_found_for_the_picker(home, project):
         (str(project), 2, True),
         ("/gone/away", 1, False),
     ]
+
+
+def test_a_folder_that_holds_no_session_is_pointed_out_and_can_be_dropped(home, project, cli):
+    Transcript(home, project).user(RULE)
+    assert "--drop-cwd /old/shpo" in cli("refresh", "--also-cwd", "/old/shpo").err
+    Transcript(home, "/old/shpo", "s2").user(RULE)
+    assert cli("refresh", "--drop-cwd", "/old/shpo", "--json").json["sessions"] == 1
+    assert "not a remembered" in cli("refresh", "--drop-cwd", "/old/shpo").err

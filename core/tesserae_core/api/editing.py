@@ -7,6 +7,7 @@ from tesserae_core.api.agents import Agents
 from tesserae_core.api.reading import Reading
 from tesserae_core.api.section import Section
 from tesserae_core.compile.model import NODE_TYPES, PASSAGE
+from tesserae_core.compile.opening import open_index
 from tesserae_core.distill.files import read_members
 from tesserae_core.distill.model import NOTE
 from tesserae_core.errors import InputError
@@ -26,6 +27,13 @@ class Editing(Section):
     def list(self) -> builtins.list[Edit]:
         """Oldest first."""
         return read_edits(self.store)
+
+    def subjects(self) -> dict[str, str]:
+        """What each edit is about, by its id: its own text, or that of its first target."""
+        with open_index(self.store) as index:
+            return {
+                one.id: one.text or index.text_of(one.targets[0]) or one.targets[0] for one in self.list()
+            }
 
     def remember(self, text: str, agent: str | None = None, *, author: Author = "user") -> Edit:
         """Keep the text word for word, in the agent's memory or else the main agent's."""

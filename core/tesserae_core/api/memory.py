@@ -47,6 +47,14 @@ class Memory(Section):
 
         return refresh(self.store, also_cwd, report)
 
+    def drop_cwd(self, folders: Sequence[str]) -> None:
+        """Stop reading from these `also_cwd` folders. What was imported from them stays."""
+        from tesserae_core.store.gate import gate
+        from tesserae_core.transcripts.importer import drop_folders
+
+        with gate(self.store):
+            drop_folders(self.store, folders)
+
     def doctor(self) -> "Diagnosis":
         """Which harness folders were found, what was read, and what was skipped and why."""
         from tesserae_core.transcripts.diagnosis import diagnose

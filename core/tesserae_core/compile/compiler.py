@@ -9,6 +9,7 @@ from tesserae_core import ids
 from tesserae_core.compile import schema
 from tesserae_core.compile.model import name_of
 from tesserae_core.events import Report, ignore
+from tesserae_core.org import shared
 from tesserae_core.org.registry import Registry, read_registry
 from tesserae_core.org.roles import Assigner
 from tesserae_core.store import atomic, database
@@ -35,6 +36,7 @@ def is_compiled(store: Store) -> bool:
 def compile_project(store: Store, report: Report = ignore) -> bool:
     """Says whether L0 took anything in. Readers see all of a compile or none of it."""
     with gate(store, report), closing(_open(store)) as db:
+        shared.restore(store)
         inputs = _Inputs(store)
         if behind := schema.get(db, "inputs") != inputs.digest:
             _update(db, store, inputs, report)

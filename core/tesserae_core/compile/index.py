@@ -52,6 +52,12 @@ class Index:
             for row in self.db.execute(_FINDINGS.format(condition), values)
         ]
 
+    def text_of(self, node_id: str) -> str | None:
+        """A finding's or passage's words, whatever its status."""
+        return next(
+            (text for (text,) in self.db.execute("SELECT text FROM docs WHERE id = ?", (node_id,))), None
+        )
+
     def sessions(self, agent: str, limit: int = -1) -> list[SessionInfo]:
         """Newest first."""
         query = _SESSIONS.format("agent = ? ORDER BY ended DESC, id LIMIT ?")

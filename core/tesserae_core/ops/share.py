@@ -10,10 +10,11 @@ from tesserae_core.errors import InputError
 from tesserae_core.ops.rename import rename
 from tesserae_core.org import changes
 from tesserae_core.org.keys import USUAL_ACCOUNT, account_of
+from tesserae_core.org.shared import show_to_git
 from tesserae_core.store import archives, atomic
 from tesserae_core.store.config import read_user_config
 from tesserae_core.store.gate import gate
-from tesserae_core.store.paths import DISTILLED, IGNORE_ALL, MEMBERS, Store
+from tesserae_core.store.paths import IGNORE_ALL, Store
 
 _ACCOUNT = r"[a-z0-9][a-z0-9_-]{0,39}"
 
@@ -48,9 +49,7 @@ def share(store: Store, account: str | None = None) -> Sharing:
         rename(store, moves, registry)
         card.shared_as = account
         archives.write_card(store.archive, card)
-        folders = f"!/agents/*+{account}+*/"
-        rules = f"!/agents/\n{folders}\n{folders}{DISTILLED}\n{folders}{MEMBERS}\n"
-        atomic.write(store.ignore_file, IGNORE_ALL + rules.encode())
+        show_to_git(store, account)
     files = visible_to_git(store)
     others = sorted(
         {account_of(moves.get(key, key)) for key in chart.keys if key not in chart.teammates} - {account}

@@ -35,16 +35,7 @@ class _News(NamedTuple):
 
 def has_transcripts(store: Store, also_cwd: Sequence[str] = ()) -> bool:
     """Whether any session began in the project. Writes nothing."""
-    scope = _scope(store, _spellings(also_cwd))
-    for home in homes():
-        reader = READERS[home.harness]
-        for source in reader.sources(home.path):
-            with suppress(OSError):
-                if any(scope.relative(cwd) for cwd in reader.working_directories(source)):
-                    return True
-                if not reader.working_directories(source) and reader.read(source, Cursor(), scope).sessions:
-                    return True
-    return False
+    return _any_session(_scope(store, _spellings(also_cwd)))
 
 
 def has_news(store: Store) -> bool:
@@ -55,6 +46,15 @@ def has_news(store: Store) -> bool:
     with closing(db):
         moved = _signature(_scope(store)) != _saved_signature(db)
         return moved or bool(_disturbed(db, store)) or any(_news(db))
+
+
+def drop_folders(store: Store, also_cwd: Sequence[str]) -> None:
+    """Stop reading from remembered folders. What was imported from them stays. Hold the gate."""
+    card, dropped = archives.read_card(store.archive), _spellings(also_cwd)
+    if unknown := [folder for folder in dropped if folder not in card.also_cwd]:
+        raise InputError(f"{unknown[0]} is not a remembered --also-cwd folder. See: tesserae doctor")
+    card.also_cwd = [folder for folder in card.also_cwd if folder not in dropped]
+    archives.write_card(store.archive, card)
 
 
 def skipped_records(store: Store) -> int:
@@ -68,7 +68,11 @@ def skipped_records(store: Store) -> int:
 def import_transcripts(store: Store, report: Report, also_cwd: Sequence[str] = ()) -> None:
     """Hold the gate."""
     card, added = archives.read_card(store.archive), _spellings(also_cwd)
-    if not set(added) <= set(card.also_cwd):
+    if new := sorted(set(added) - set(card.also_cwd)):
+        for folder in new:
+            if not _any_session(ProjectScope(Path(folder), [], user.cache_folder() / "llm")):
+                advice = f"If that is a slip: tesserae refresh --drop-cwd {folder}"
+                report(Notice(f"No session was recorded in {folder}. {advice}", "warning"))
         card.also_cwd = sorted({*card.also_cwd, *added})
         archives.write_card(store.archive, card)
     scope = _scope(store)
@@ -81,6 +85,18 @@ def import_transcripts(store: Store, report: Report, also_cwd: Sequence[str] = (
             db.execute("INSERT OR REPLACE INTO meta VALUES ('scope', ?)", (_signature(scope),))
         if news := sorted(_news(db), key=lambda one: one.source):
             _import(db, store, scope, news, report)
+
+
+def _any_session(scope: ProjectScope) -> bool:
+    for home in homes():
+        reader = READERS[home.harness]
+        for source in reader.sources(home.path):
+            with suppress(OSError):
+                if any(scope.relative(cwd) for cwd in reader.working_directories(source)):
+                    return True
+                if not reader.working_directories(source) and reader.read(source, Cursor(), scope).sessions:
+                    return True
+    return False
 
 
 def _import(
