@@ -3,7 +3,7 @@ import pytest
 from tesserae_core.distill import files
 from tesserae_core.distill.model import Distilled, Making, Members, Note, Profile, Ref, lineage_key, note_id
 from tesserae_core.engine import tuning
-from tesserae_core.engine.association import associate
+from tesserae_core.engine.association import associate, follow
 from tesserae_core.org.registry import Entry, Registry, write_registry
 from tesserae_core.store import atomic
 from tesserae_core.store.overlay import open_overlay
@@ -87,6 +87,19 @@ def test_a_link_follows_a_note_whose_cluster_grows_even_away_from_its_partner(st
     assert (result.added, pairs(result)) == (0, {pair(grown, echo)})
     with open_overlay(store) as overlay:
         assert overlay.links() == result.edges
+
+
+def test_a_link_follows_at_once_with_no_embedder(store, write):
+    echo = note("b", f"{LOCKS} table", "f2")
+    write("a", note("a", LOCKS, "f1"))
+    write("b", echo)
+    associate(store, Words())
+    for members in (("f9", "f1"), ("f8", "f9", "f1")):
+        write("a", grown := note("a", LOCKS, *members))
+        follow(store)
+        with open_overlay(store) as overlay:
+            assert {(link.source, link.target) for link in overlay.links()} == {pair(grown, echo)}
+    assert associate(store, Words()).added == 0
 
 
 def test_a_link_goes_when_its_two_notes_become_one(store, write):

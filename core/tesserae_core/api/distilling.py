@@ -23,8 +23,11 @@ class Distilling(Section):
     def distill(self, options: Options = _USUAL, report: Report = ignore) -> Result:
         """Calling it is consent to the calls that `estimate` foresees."""
         from tesserae_core.distill.run import distill
+        from tesserae_core.engine.refresh import follow_notes
 
-        return distill(self.store, options, _model(options), report)
+        result = distill(self.store, options, _model(options), report)
+        follow_notes(self.store)
+        return result
 
     def estimate(self, options: Options = _USUAL) -> Estimate:
         """What `distill` would ask of which provider. It writes nothing, not even a missing index."""

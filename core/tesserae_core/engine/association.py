@@ -44,11 +44,7 @@ def associate(store: Store, embedder: Embedder | None, report: Report = ignore) 
         return Association(skipped=NO_EMBEDDER)
     if not store.agents.is_dir():
         return Association(skipped="there are no notes yet. Run: tesserae distill")
-    with (
-        gate(store, report),
-        closing(database.open_derived(store.folder / "association.db", _SCHEMA, _VERSION)) as db,
-    ):
-        db.execute("PRAGMA secure_delete=ON")
+    with gate(store, report), closing(_open(store)) as db:
         if not store.overlay.exists():
             db.execute("DELETE FROM compared")
         notes = {note.id: note for note in _notes(store, embedder.name)}
@@ -59,10 +55,7 @@ def associate(store: Store, embedder: Embedder | None, report: Report = ignore) 
             if new or len(compared) != len(notes):
                 links, heirs = overlay.links(), _heirs(db, notes)
                 space = Space(db, notes, embedder, report)
-                moved = [link for link in links if link.source in heirs or link.target in heirs]
-                followed = {
-                    _pair(link): link for old in moved if (link := _followed(old, heirs, notes, space))
-                }
+                moved, followed = _carried(links, heirs)
                 known = {*map(_pair, links), *followed}
                 found = {_pair(link): link for link in space.neighbours(new) if _pair(link) not in known}
                 overlay.change([*followed.values(), *found.values()], moved)
@@ -70,6 +63,21 @@ def associate(store: Store, embedder: Embedder | None, report: Report = ignore) 
                 result.added, result.embedded = len(found), space.embedded
             result.edges = [one for one in overlay.links() if one.source in notes and one.target in notes]
         return result
+
+
+def follow(store: Store) -> None:
+    """After notes were rewritten, move each link to the note that took its end's members.
+
+    It embeds nothing.
+    """
+    with gate(store), closing(_open(store)) as db, open_overlay(store, write=True) as overlay:
+        notes = {note.id: note for note in _notes(store, "")}
+        if heirs := _heirs(db, notes):
+            moved, followed = _carried(overlay.links(), heirs)
+            overlay.change(followed.values(), moved)
+            # Their keys name no model, so the next association compares them afresh.
+            keys = {key for (key,) in db.execute("SELECT key FROM vectors")}
+            _remember(db, [notes[heir] for heir in sorted(set(heirs.values()))], set(heirs), keys)
 
 
 def own_notes(store: Store) -> dict[str, list[Note]]:
@@ -104,13 +112,25 @@ def _heirs(db: sqlite3.Connection, notes: Mapping[str, Point]) -> dict[str, str]
     return heirs
 
 
-def _followed(link: Link, heirs: Mapping[str, str], notes: Mapping[str, Point], space: Space) -> Link | None:
-    """None where both ends have become one note."""
-    source, target = (heirs.get(end, end) for end in _pair(link))
-    if source == target:
-        return None
-    score = space.score(source, target) if source in notes and target in notes else link.score
-    return link_between((source, link.source_agent), (target, link.target_agent), score)
+def _carried(links: list[Link], heirs: Mapping[str, str]) -> tuple[list[Link], dict[tuple[str, str], Link]]:
+    """The links whose notes have heirs, and what they become.
+
+    One whose ends have become one note is dropped.
+    """
+    moved = [link for link in links if link.source in heirs or link.target in heirs]
+    followed = {}
+    for old in moved:
+        source, target = (heirs.get(end, end) for end in _pair(old))
+        if source != target:
+            link = link_between((source, old.source_agent), (target, old.target_agent), old.score)
+            followed[_pair(link)] = link
+    return moved, followed
+
+
+def _open(store: Store) -> sqlite3.Connection:
+    db = database.open_derived(store.folder / "association.db", _SCHEMA, _VERSION)
+    db.execute("PRAGMA secure_delete=ON")
+    return db
 
 
 def _remember(db: sqlite3.Connection, new: list[Point], gone: set[str], keys: set[int]) -> None:

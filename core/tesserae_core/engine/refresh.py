@@ -27,7 +27,8 @@ class Totals(Struct):
 
 def refresh(store: Store, also_cwd: Sequence[str] = (), report: Report = ignore) -> Totals:
     update(store, also_cwd, report)
-    automatic.distill_under_pressure(store, report)
+    if any(one.status == "written" for one in automatic.distill_under_pressure(store, report).agents):
+        follow_notes(store)
     embed(store, report)
     return totals(store)
 
@@ -69,6 +70,14 @@ def _brief_is_current(store: Store) -> bool:
 
     with open_index(store) as index:
         return store.brief.read_bytes().strip() == for_project(index).text.encode()
+
+
+def follow_notes(store: Store) -> None:
+    """A note that grows takes a new id, and its links must go with it."""
+    if store.overlay.exists():
+        from tesserae_core.engine.association import follow
+
+        follow(store)
 
 
 def has_news(store: Store) -> bool:

@@ -65,9 +65,6 @@ class Space:
         floor = float((unrelated @ unrelated.T)[np.triu_indices(len(probes), 1)].mean())
         self._threshold = floor + tuning.CLOSENESS * (1 - floor)
 
-    def score(self, source: str, target: str) -> float:
-        return float(self._matrix[self._rows[source]] @ self._matrix[self._rows[target]])
-
     def neighbours(self, new: list[Point]) -> Iterator[Link]:
         """The closest few to each, a block of rows at a time, so that memory grows with the notes alone."""
         import numpy as np

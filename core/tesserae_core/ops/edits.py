@@ -9,6 +9,7 @@ from msgspec import structs
 from tesserae_core import instants
 from tesserae_core.compile.compiler import compile_project
 from tesserae_core.compile.model import NODE_TYPES
+from tesserae_core.engine.refresh import follow_notes
 from tesserae_core.errors import InputError, StoreError
 from tesserae_core.ids import node_id
 from tesserae_core.limits import EDIT_CHARS
@@ -61,6 +62,7 @@ def propagate(store: Store) -> None:
     def carry() -> None:
         compile_project(store)
         rewrite(store)
+        follow_notes(store)
         update_file(store)
 
     with gate(store):
