@@ -13,10 +13,12 @@ from pathlib import Path
 from tesserae_core.api.demo import Demo, opened_demo
 from tesserae_core.api.memory import Memory
 from tesserae_core.engine.schedule import Options
+from tesserae_core.instants import from_iso
 from tests.app.driving import Person, using
 
 FOLDER = Path(__file__).parent
 WIDE, NARROW = (132, 36), (80, 24)
+NOW = from_iso("2026-03-13T15:20:00")
 FONTS = '"Fira Code", ui-monospace, Menlo, Consolas, "DejaVu Sans Mono", monospace'
 
 
@@ -35,7 +37,9 @@ def save(person: Person, name: str) -> None:
 async def shoot(demo: Demo) -> None:
     seconds = 0.0
     options = Options(pressure=0)
-    async with using(Memory(demo.project), WIDE, options=options, clock=lambda: seconds) as person:
+    async with using(
+        Memory(demo.project), WIDE, options=options, clock=lambda: seconds, now=lambda: NOW
+    ) as person:
         live = person.space.live
 
         async def arrives(number: int) -> None:

@@ -143,14 +143,14 @@ class Controls(Workspace):
         else:
             self.tasks.start_next(lambda: self.undos.pop() if self.undos else None)
 
-    def action_distill(self) -> None:
-        distilling.distill(self)
+    async def action_distill(self) -> None:
+        await distilling.distill(self)
 
-    def action_distill_one(self) -> None:
-        distilling.distill(self, one=True)
+    async def action_distill_one(self) -> None:
+        await distilling.distill(self, one=True)
 
-    def action_retry(self) -> None:
-        distilling.distill(self, retry=True)
+    async def action_retry(self) -> None:
+        await distilling.distill(self, retry=True)
 
     def action_consolidate(self) -> None:
         if self.live.runner:

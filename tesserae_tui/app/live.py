@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import Callable, Sequence
-from functools import partial
+from functools import cache, partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from tesserae_core import instants
@@ -16,7 +16,9 @@ from tesserae_tui.app.background import Lane
 from tesserae_tui.app.lines import Line
 from tesserae_tui.app.news import News
 from tesserae_tui.app.org import Org
+from tesserae_tui.app.panes.connections import listed
 from tesserae_tui.app.tasks import Task
+from tesserae_tui.app.widgets.rows import Listing
 
 if TYPE_CHECKING:
     from tesserae_core.engine.runner import Runner
@@ -47,6 +49,9 @@ class Live:
         self._unreadable: str | None = None
         self._has_news, self._has_registry = True, False
         self._slow = Lane(space)
+        self._activity = cache(
+            lambda key: self.memory.agents.activity(key)
+        )  # not loaded before the first frame
 
     def start(self) -> None:
         self.reload()
@@ -96,7 +101,7 @@ class Live:
         space.explorer.select(space.org, key)
         space.connections.narrow_to(space.org, key)
         if space.org.agents:
-            activity = partial(self.memory.agents.activity, key)
+            activity = partial(self._activity, key)
             space.lane.run("activity", activity, space.agents.show_activity, delay=tuning.SETTLE_SECONDS)
 
     def _start_engine(self) -> None:
@@ -128,6 +133,7 @@ class Live:
             self.space.toast(title + ("" if outcome.skipped else ". w shows what changed."))
 
     def _read_org(self) -> Org:
+        self._activity.cache_clear()
         self._has_registry = self.memory.agents.has_registry()
         return Org(self.memory.agents.list())
 
@@ -147,15 +153,15 @@ class Live:
         else:
             self._explain_emptiness()
 
-    def _read_links(self) -> list[Connection]:
+    def _read_links(self) -> Listing[Connection]:
         links = self.memory.read.links()
         if self._has_news:
             self._has_news = False
             self.news.compare(self.memory.read.browse(View(ORG)).notes, links)
-        return links
+        return listed(links)
 
-    def _show_links(self, links: list[Connection]) -> None:
-        self.space.connections.show(links, self.news.links)
+    def _show_links(self, links: Listing[Connection]) -> None:
+        self.space.connections.show(links, self.news.link_keys)
         self.space.explorer.reload_news()
 
     def _place_newcomers(self, org: Org) -> None:

@@ -11,6 +11,7 @@ class News:
         self.failures: list[str] = []
         self.notes: list[Entry] = []
         self.links: list[Connection] = []
+        self.link_keys: set[str] = set()
         self._seen: tuple[set[str], set[str]] | None = None
 
     def ran(self, title: str, counts: dict[str, int], failures: list[str]) -> None:
@@ -22,7 +23,8 @@ class News:
         if self._seen:
             self.notes = [note for note in notes if note.id not in self._seen[0]]
             self.links = [link for link in links if link_key(link) not in self._seen[1]]
-        self._seen = {note.id for note in notes}, set(map(link_key, links))
+            self.link_keys = {link_key(link) for link in self.links}
+        self._seen = {note.id for note in notes}, {link_key(link) for link in links}
 
 
 def link_key(link: Connection) -> str:

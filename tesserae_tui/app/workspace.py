@@ -4,7 +4,9 @@ from collections.abc import Callable
 from typing import Any, TypeVar
 
 from textual.app import ComposeResult
+from textual.reactive import Reactive
 from textual.screen import Screen
+from textual.widget import Widget
 
 from tesserae_core.api.memory import Memory
 from tesserae_core.events import Notice
@@ -32,6 +34,8 @@ T = TypeVar("T")
 class Workspace(Screen[None]):
     BLANK = True
     AUTO_FOCUS = "AgentsPane Rows"
+    focused: Reactive[Widget | None] = Reactive(None, repaint=False)
+    """The two panes concerned redraw themselves, so the whole screen need not."""
 
     def __init__(self, memory: Memory, launch: Launch) -> None:
         super().__init__()

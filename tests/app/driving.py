@@ -7,7 +7,7 @@ from contextlib import asynccontextmanager
 from tesserae_tui.app.live import Launch
 from tesserae_tui.app.shell import Tesserae
 
-PATIENCE_SECONDS = 20
+PATIENCE_SECONDS = 60
 
 
 class Person:

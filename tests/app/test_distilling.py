@@ -16,7 +16,9 @@ async def test_a_paid_run_asks_first_can_be_cancelled_and_retries_its_fallbacks(
         server.choose(monkeypatch)
         async with using(compiled) as person:
             await person.choose("reviewer")
-            await person.press("D", "enter")
+            person.burst("D", "enter", "y")  # typed before the estimate is shown, these are no yes
+            await person.sees("About")
+            await person.settle()
             assert "1 call to openai:scripted" in person.screen
             assert server.requests == []
 

@@ -116,7 +116,11 @@ async def test_pick_a_project_then_switch_from_the_palette(compiled, home, tmp_p
     other = tmp_path / "billing"
     (other / ".git").mkdir(parents=True)
     Transcript(home, other.resolve(), "b1").user("Never round an invoice total before tax is added.")
+    Transcript(home, tmp_path / "vanished", "v1").user("Hello.")
     async with using(None) as person:
+        await person.type("vanished")
+        assert "gone" in person.screen
+        await person.press("enter")
         await person.type("shop")
         await person.press("enter")
         await person.sees("reviewer")

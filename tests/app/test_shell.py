@@ -4,6 +4,7 @@ import re
 from pathlib import Path
 
 from msgspec.structs import replace
+from textual.events import MouseScrollUp
 
 from tesserae_core.api.settings import Settings
 from tesserae_core.events import Notice
@@ -65,6 +66,21 @@ async def test_the_log_follows_its_tail_until_the_cursor_leaves_it():
         await person.press("G")
         memory.runner.events = [Notice("later still")]
         await person.sees("later still")
+
+
+async def test_a_list_scrolled_with_the_wheel_stays_where_it_is():
+    memory = Fixed()
+    async with using(memory) as person:
+        memory.runner.events = [Notice(f"line {number}.") for number in range(50)]
+        await person.sees("line 49.")
+        rows = person.space.log_pane.rows
+        for _ in range(30):
+            rows.post_message(MouseScrollUp(rows, 1, 1, 0, 0, 0, False, False, False))
+        await person.sees("line 0.")
+        memory.runner.events = [Notice("the latest")]
+        await person.until(lambda: "the latest" in person.log)
+        await person.settle()
+        assert "line 0." in person.screen
 
 
 async def test_a_failing_read_or_command_is_explained_and_the_app_goes_on():

@@ -17,28 +17,27 @@ if TYPE_CHECKING:
 _MOVES = ("added", "folded", "absorbed", "demoted", "promoted")
 
 
-def distill(space: "Workspace", *, one: bool = False, retry: bool = False) -> None:
+async def distill(space: "Workspace", *, one: bool = False, retry: bool = False) -> None:
     key = space.agents.agent.key
     command = ["distill", *[f"--agent={key}"] * (one and key != ROOT), *["--retry-fallbacks"] * retry]
+    question, cap = Confirm("Distil with an LLM?", None, "distil"), 0
 
-    def run(*cap: str) -> None:
-        space.tasks.start(Task("Distilling", [*command, *cap], partial(_summarise, space), Result))
+    def run(*capped: str) -> None:
+        space.tasks.start(Task("Distilling", [*command, *capped], partial(_summarise, space), Result))
 
     def estimated(estimate: Estimate) -> None:
-        if not estimate.calls:
-            return run("--max-llm-calls=0")
-        cap = estimate.calls + max(2, round(estimate.calls * tuning.SPARE_CALLS))
-        question = Confirm("Distil with an LLM?", _bill(estimate, cap), "distil", enter=False)
-        space.call_later(space.ask, question, lambda _: run(f"--max-llm-calls={cap}"))
-        return None
-
-    def begin(llm: str | None) -> None:
-        if llm:
-            space.tasks.start(Task("Estimating", [*command, "--dry-run"], estimated, Estimate))
+        nonlocal cap
+        if estimate.calls and question.is_active:
+            cap = estimate.calls + max(2, round(estimate.calls * tuning.SPARE_CALLS))
+            question.state(_bill(estimate, cap))
         else:
-            run()
+            question.action_answer(True)  # to a run that may make no call
 
-    space.lane.run("provider", lambda: space.memory.settings.llm(), begin)
+    if not await space.lane.call(lambda: space.memory.settings.llm()):
+        return run()
+    await space.ask(question, lambda _: run(f"--max-llm-calls={cap}"))
+    space.tasks.start_next(lambda: Task("Estimating", [*command, "--dry-run"], estimated, Estimate))
+    return space.tasks.start_next(lambda: None if question.paragraphs else question.action_answer(None))
 
 
 async def switch_auto_distill(space: "Workspace") -> None:

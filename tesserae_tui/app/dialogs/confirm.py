@@ -14,19 +14,30 @@ from tesserae_tui.app.themes import tones
 
 class Confirm(Dialog[bool]):
     BINDINGS: ClassVar[list[BindingType]] = [
-        bind("y", "answer(True)", "yes"),
-        bind("enter", "enter", "yes"),
+        bind("enter,y", "agree", "yes"),
         bind("n,q", "answer(None)", "no"),
     ]
 
-    def __init__(self, heading: str, paragraphs: list[Line], verb: str, *, enter: bool = True) -> None:
-        """A question that comes up by itself takes no Enter, which may have been meant for a list."""
-        super().__init__(heading, {"enter" if enter else "y": verb, "esc": "cancel"})
+    def __init__(self, heading: str, paragraphs: list[Line] | None, verb: str) -> None:
+        """With no paragraphs it waits for `state`. No key typed before the facts are shown is a yes."""
+        super().__init__(heading, {"enter": verb, "esc": "cancel"})
         self.paragraphs = paragraphs
+        self._text = Static()
 
     def contents(self) -> ComposeResult:
-        yield Static(to_text(joined(self.paragraphs, "\n\n"), tones(self.app)))
+        yield self._text
 
-    def action_enter(self) -> None:
-        if "enter" in self.keys:
+    def on_mount(self) -> None:
+        self._draw()
+
+    def state(self, paragraphs: list[Line]) -> None:
+        self.paragraphs = paragraphs
+        self._draw()
+
+    def action_agree(self) -> None:
+        if self.paragraphs:
             self.action_answer(True)
+
+    def _draw(self) -> None:
+        paragraphs = self.paragraphs or [[("Working out what it would cost…", "dim")]]
+        self._text.update(to_text(joined(paragraphs, "\n\n"), tones(self.app)))

@@ -17,7 +17,7 @@ from tesserae_tui.app.org import Org
 from tesserae_tui.app.pages import labels
 from tesserae_tui.app.pages.link import ends
 from tesserae_tui.app.widgets.pane import Pane
-from tesserae_tui.app.widgets.rows import Listing, Rows
+from tesserae_tui.app.widgets.rows import Listing, Place, Rows
 
 
 class ConnectionsPane(Pane[Connection]):
@@ -32,7 +32,8 @@ class ConnectionsPane(Pane[Connection]):
         self.end = 0
         self._read_only, self._offering = read_only, False
         self._org, self._key = Org(), ROOT
-        self._links: Sequence[Connection] = ()
+        self._listed = ROOT
+        self._links: Listing[Connection] = Listing()
         self._new: set[str] = set()
         self._lane = Lane(self)
 
@@ -47,26 +48,25 @@ class ConnectionsPane(Pane[Connection]):
             then(f"{link.source} {link.target}")
 
     def tally(self) -> str:
-        if self._key == ROOT or self.rows.typed.strip() or not self._links:
+        if self._key == ROOT or self.rows.typed.strip() or not self._links.total:
             return self.rows.tally
-        return f"{role(self._org.name(self._key), 20)}: {self.rows.listing.total:,} of {len(self._links):,}"
+        return f"{role(self._org.name(self._key), 20)}: {self.rows.listing.total:,} of {self._links.total:,}"
 
-    def show(self, links: Sequence[Connection], new: Sequence[Connection]) -> None:
-        self._links, self._new = links, set(map(link_key, new))
+    def show(self, links: Listing[Connection], new: set[str]) -> None:
+        self._links, self._new = links, new
         self.narrow_to(self._org, self._key)
 
     def narrow_to(self, org: Org, key: str) -> None:
         self._org, self._key = org, key
         links = self._links
 
-        def listing() -> Listing[Connection]:
+        def narrowed() -> Listing[Connection]:
+            if key == ROOT:
+                return links
             team = {key, *(agent.key for agent in org.agents if key in org.above(agent.key))}
-            kept = [
-                one for one in links if key == ROOT or one.source_agent in team or one.target_agent in team
-            ]
-            return Listing(kept, link_key, _words)
+            return links.where(lambda link: link.source_agent in team or link.target_agent in team)
 
-        self._lane.run("links", listing, self._list, delay=tuning.SETTLE_SECONDS if links else 0)
+        self._lane.run("links", narrowed, self._list, delay=tuning.SETTLE_SECONDS if links.total else 0)
 
     def offer_embeddings(self, offering: bool) -> None:
         if offering != self._offering:
@@ -78,7 +78,7 @@ class ConnectionsPane(Pane[Connection]):
         self.rows.refresh()
 
     def _list(self, listing: Listing[Connection]) -> None:
-        if self._links:
+        if self._links.total:
             self.rows.empty = [[("No link reaches this agent. Choose org to see them all.", "dim")]]
         elif self._read_only:
             self.rows.empty = [[("This store holds no links.", "dim")]]
@@ -89,7 +89,8 @@ class ConnectionsPane(Pane[Connection]):
         else:
             why = "Related notes are linked by an embedding model, and none is set up. "
             self.rows.empty = [[(why, "dim"), ("E", "key"), (" sets one up.", "dim")]]
-        self.rows.show(listing)
+        self.rows.show(listing, None if self._listed == self._key else Place(typed=self.rows.typed))
+        self._listed = self._key
 
     def _draw(self, link: Connection, width: int) -> Line:
         lead: Line = [(f"{link.score:.2f} ", "accent")]
@@ -112,6 +113,10 @@ class ConnectionsPane(Pane[Connection]):
             for side, end in enumerate(ends(link))
         )
         return [*lead, *left, (" ↔ ", "dim"), *right]
+
+
+def listed(links: Sequence[Connection]) -> Listing[Connection]:
+    return Listing(links, link_key, _words)
 
 
 def _words(link: Connection) -> str:

@@ -45,7 +45,7 @@ class Frame(Widget):
             ("─╯", edge),
         ]
         lines: list[Line] = [
-            [*title, ("─" * (width - width_of(title) - 1) + "╮", edge)],
+            [*title, ("─" * (width - width_of(title) - 1), edge), ("╮", edge)],
             [("│", edge), (" " * (width - 2), ""), ("│", edge)],
             [("╰" + "─" * (width - width_of(caption) - 1), edge), *caption],
         ]

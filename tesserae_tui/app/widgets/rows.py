@@ -1,6 +1,8 @@
 """The one list of the app. It draws only the rows on screen, so its length costs nothing."""
 
 from collections.abc import Callable, Hashable, Sequence
+from contextlib import suppress
+from itertools import compress
 from typing import ClassVar, Generic, NamedTuple, TypeVar
 
 from rich.style import Style
@@ -37,8 +39,15 @@ class Listing(Generic[T]):
         self.rows = rows
         self.keys = [None if isinstance(row, Heading) else key(row) for row in rows]
         self.words = ["" if isinstance(row, Heading) else words(row).casefold() for row in rows]
-        self.places = {key: place for place, key in enumerate(self.keys) if key is not None}
         self.total = len(rows) - self.keys.count(None)
+
+    def where(self, holds: Callable[[T], bool]) -> "Listing[T]":
+        """Some of the rows, without headings. Their keys and words are shared, and not made again."""
+        kept = [not isinstance(row, Heading) and holds(row) for row in self.rows]
+        some: Listing[T] = Listing()
+        some.rows, some.total = list(compress(self.rows, kept)), sum(kept)
+        some.keys, some.words = list(compress(self.keys, kept)), list(compress(self.words, kept))
+        return some
 
     def matching(self, typed: str) -> Sequence[int]:
         """The places of the rows that hold every word typed."""
@@ -114,8 +123,10 @@ class Rows(Scrolling, Generic[T], can_focus=True):
         self.listing, self.typed = listing, place.typed
         self._shown = listing.matching(place.typed)
         self.set_length(len(self._shown), place.top)
-        found = listing.places.get(place.key)
-        row = self._shown.index(found) if found is not None and found in self._shown else place.row
+        row = place.row
+        if place.key is not None:
+            with suppress(ValueError):
+                row = self._shown.index(listing.keys.index(place.key))
         self._go(len(self._shown) - 1 if following else row)
         if scrolled_away and not following:  # with the wheel, which leaves the cursor behind
             self.scroll_to(y=place.top, animate=False, force=True)
