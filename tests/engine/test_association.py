@@ -98,7 +98,7 @@ def test_a_link_follows_at_once_with_no_embedder(store, write):
         write("a", grown := note("a", LOCKS, *members))
         follow(store)
         with open_overlay(store) as overlay:
-            assert {(link.source, link.target) for link in overlay.links()} == {pair(grown, echo)}
+            assert {frozenset((one.source, one.target)) for one in overlay.links()} == {pair(grown, echo)}
     assert associate(store, Words()).added == 0
 
 

@@ -42,6 +42,8 @@ class Purge(Struct):
 
 class _Journal(journals.Journal):
     sessions: list[str]
+    holders: list[str] = []
+    """The sessions that hold the string."""
 
 
 def plan(store: Store, session: str | None, text: str | None) -> Purge:
@@ -71,7 +73,8 @@ def purge(store: Store, session: str | None, text: str | None, report: Report = 
             ):
                 purged.add_session(gone.harness, gone.key, [turn.id for turn in gone.turns])
         purged.save(store)
-        documents.write(store.purging, _Journal(documents.VERSION, store.seal, [] if text else done.sessions))
+        lists = ([], done.sessions) if text else (done.sessions, [])
+        documents.write(store.purging, _Journal(documents.VERSION, store.seal, *lists))
         done.warnings = finish(store, report)
     if visible_to_git(store):
         done.warnings.append(
@@ -90,7 +93,7 @@ def finish(store: Store, report: Report = ignore) -> list[str]:
         if journal is None:
             return []
         purged = Purged.load(store)
-        _clear_archive(store, purged, report)
+        _clear_archive(store, purged, journal, report)
         if spared.exists(edits_path(store)):
             edits = read_edits(store)
             write_edits(
@@ -143,16 +146,16 @@ def _holding(store: Store, text: str) -> list[str]:
     ]
 
 
-def _clear_archive(store: Store, purged: Purged, report: Report) -> None:
-    """Every file is written again, since an earlier version of a turn may lie in it."""
-    folder = archive.folder(store)
-    names = sorted(archive.stamps(folder))
+def _clear_archive(store: Store, purged: Purged, journal: _Journal, report: Report) -> None:
+    """A holder is written again even if its turns are clean, since an earlier version of one lies in it."""
+    folder, holders = archive.folder(store), set(map(name_of, journal.holders))
+    names = sorted(name for name in archive.stamps(folder) if journal.sessions or name in holders)
     for done, name in enumerate(names, 1):
         archive.repair(folder, name)  # a file that has lost its header still holds its turns
         session = archive.load(folder, name)
         if session is None or purged.has_session(session.harness, session.key):
             archive.path_of(folder, name).unlink()
-        else:
+        elif name in holders or any(purged.has_turn(turn.id) for turn in session.turns):
             archive.rewrite(folder, name, _scrubbed(session, purged))
         report(Progress("purge", done, len(names)))
 
