@@ -13,7 +13,7 @@ from tesserae_core.compile import schema
 from tesserae_core.compile.model import NODE_TYPES
 from tesserae_core.compile.session import content_hash
 from tesserae_core.instants import DAY, from_iso
-from tesserae_core.store import database
+from tesserae_core.store import archives, database
 from tesserae_core.words import one_line
 
 START = from_iso("2026-03-02T09:00:00")
@@ -28,6 +28,7 @@ class Lessons:
         self.store = store
         self.sessions = 0
         store.create()
+        archives.claim(store.archive, store.root, store.folder)
 
     def add(self, role, texts, day=0, kind="cause", confidence=0.5):
         """One session, with a finding for each text or (kind, text). Returns their ids."""
@@ -76,6 +77,7 @@ class Lessons:
         return closing(database.open_derived(self.store.index, schema.SCHEMA, schema.VERSION))
 
     def _total(self, db):
+        schema.put(db, "archive", self.store.seal)
         db.execute("DELETE FROM agents")
         rows = db.execute(
             "SELECT s.agent, count(DISTINCT s.no), count(d.no), total(length(text)), max(ended), "
