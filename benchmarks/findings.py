@@ -16,6 +16,7 @@ from benchmarks import workspace
 from benchmarks.lessons import PROSE_CHARS, RECALL, lessons
 from tesserae_core.api.memory import Memory
 from tesserae_core.compile.model import NODE_TYPES
+from tesserae_core.distill.files import read_members
 from tesserae_core.store import graph
 from tests.support.corpora import RECORDED_IN
 
@@ -37,21 +38,34 @@ def distilled(memory: Memory) -> str:
     )
 
 
+def quoted(memory: Memory) -> set[str]:
+    """The findings whose text stands in a distilled file. An index line holds a title alone."""
+    agents = [agent.key for agent in memory.notes.distill().agents if agent.path]
+    lists = [one for key in agents for one in read_members(memory.store, key).values()]
+    return {ref.node_id for one in lists for ref in set(one.members) - set(one.demoted)}
+
+
 def kept(misses: bool) -> None:
     rows = {}
     for name, prose in PROSE_CHARS.items():
         with workspace.corpus(name) as memory:
             texts = [node.description for node in findings(memory)]
             layers = {"L0": "\0".join(texts), "distilled": distilled(memory)}
+            memory.agents.init()
+            layers["organised"] = distilled(memory)
         row = rows[name] = Counter(findings=len(texts), chars=sum(map(len, texts)), prose=prose)
         for lesson in lessons(name):
             carried = [layer for layer, text in layers.items() if lesson.carried_by(text)]
             row.update(["lessons", *carried])
             if misses and len(carried) < len(layers):
                 print(f"in {', '.join(carried) or 'neither'}: {lesson.lesson}")
-    print(f"{'corpus':16}{'lessons':>8}{'in L0':>8}{'distilled':>11}{'findings':>10}{'of prose':>10}")
+    print(
+        f"{'corpus':16}{'lessons':>8}{'in L0':>8}{'distilled':>11}{'organised':>11}"
+        f"{'findings':>10}{'of prose':>10}"
+    )
     for name, row in (rows | {"all": sum(rows.values(), Counter[str]())}).items():
         shares = f"{row['L0'] / row['lessons']:8.0%}{row['distilled'] / row['lessons']:11.0%}"
+        shares += f"{row['organised'] / row['lessons']:11.0%}"
         print(f"{name:16}{row['lessons']:8}{shares}{row['findings']:10}{row['chars'] / row['prose']:10.0%}")
 
 
@@ -103,11 +117,8 @@ def sample(seed: int) -> None:
     statements = []
     for name in RECORDED_IN:
         with workspace.corpus(name) as memory:
-            said = distilled(memory)
-            # An index line holds a title alone, and is no statement.
-            statements += {
-                node.description: node for node in findings(memory) if node.description in said
-            }.values()
+            shown = quoted(memory)
+            statements += {node.description: node for node in findings(memory) if node.id in shown}.values()
     for number, node in enumerate(random.Random(seed).sample(statements, 100), 1):
         print(f"{number}. [{node.metadata['kind']} {node.metadata['confidence']:.2f}] {node.description}\n")
 

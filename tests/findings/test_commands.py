@@ -62,6 +62,7 @@ def test_a_failure_is_paired_with_the_step_that_it_lacked():
 
 
 def test_a_plain_retry_or_other_work_is_no_fix():
+    assert fixes(Run().bash("go test ./...", "1 failed").bash("go test ./cart -run TestTotal")) == []
     assert fixes(Run().bash("make test", "flaky").bash("make test")) == []
     assert fixes(Run().bash("make test", "1 failed").bash("make lint").bash("git push")) == []
 

@@ -15,7 +15,7 @@ from tesserae_core.words import one_line, terms
 
 _NEGATION = re.compile(r"(?i)\b(?:not|never|no|cannot|avoid|unsafe)\b|n['’]t\b")
 _DEMAND = re.compile(r"(?i)\b(?:always|never|must|should|prefer|use|avoid|don['’]t|do not)\b")
-_MARKS = re.compile(r"^- (?:Left open: )?| \(said \d+ times\)$")
+_MARKS = re.compile(r"^ *- (?:Left open: )?| \(said \d+ times\)$")
 _UNSAID = frozenset(terms("not never no cannot avoid safe unsafe always must don doesn isn won aren"))
 _LONGEST = 300
 _SAME_SUBJECT = 0.75

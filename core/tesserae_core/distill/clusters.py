@@ -37,6 +37,8 @@ class Statement(Struct, gc=False):
     findings: list[Finding]
     terms: tuple[str, ...]
     worth: float = 0.0
+    weak: bool = False
+    """It is listed in the index, however much room there is."""
 
     @property
     def lead(self) -> Finding:
@@ -47,6 +49,10 @@ class Cluster(Struct, gc=False):
     pool: Pool
     statements: list[Statement]
     """Oldest first, so a cluster grows at its end."""
+
+    @property
+    def quotable(self) -> list[Statement]:
+        return [one for one in self.statements if not one.weak]
 
     @property
     def findings(self) -> list[Finding]:
@@ -84,7 +90,11 @@ def _statement(finding: Finding) -> Statement:
 
 
 def _pool_of(finding: Finding) -> Pool:
-    return "rule" if finding.kind == "rule" else "command" if finding.kind == "command" else "topic"
+    """A command that worked where another failed says how to work here, whatever the session was about."""
+    if finding.kind == "rule":
+        return "rule"
+    is_remedy = finding.kind == "fix" and finding.speaker == "command" and finding.text.endswith("`")
+    return "command" if finding.kind == "command" or (is_remedy and finding.text[0] == "`") else "topic"
 
 
 def _in_runs(statements: list[Statement]) -> list[Cluster]:

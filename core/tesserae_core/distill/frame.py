@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from msgspec import Struct
 
 from tesserae_core.compile.model import SessionInfo
-from tesserae_core.distill import extractive, tuning
+from tesserae_core.distill import titles, tuning
 from tesserae_core.distill.files import length_of, size_of
 from tesserae_core.distill.minting import Entry, Mint
 from tesserae_core.distill.model import PROFILE, Members, Profile, Ref, lineage_key, note_id
 from tesserae_core.distill.plan import Plan
-from tesserae_core.distill.worth import best_first
+from tesserae_core.distill.worth import best_first, worth_of
 from tesserae_core.ids import node_id
 from tesserae_core.instants import to_iso
 from tesserae_core.words import one_line
@@ -32,15 +32,19 @@ class Line(Struct, gc=False):
 
 
 def profile(plan: Plan, label: str, reports: Sequence[str]) -> Profile:
-    topics = (topic.cluster for topic in plan.topics if topic.cluster.pool != "command")
-    said = best_first(one for cluster in topics for one in cluster.statements)[:_PROFILE_STATEMENTS]
+    clusters = [topic.cluster for topic in plan.topics if topic.cluster.quotable]
+    topics = sorted((one for one in clusters if one.pool == "topic"), key=lambda one: -worth_of(one))
+    phrases = (titles.topic_phrase(best_first(one.quotable)) for one in topics[: tuning.PROFILE_TOPICS])
+    said = best_first(one for cluster in clusters if cluster.pool != "command" for one in cluster.quotable)
     named = Counter(path for finding in plan.live for path in finding.files)
     parts = {
-        "Knows about": extractive.subjects(said, 12),
-        "Files": [path for path, _ in named.most_common(5)],
-        "Reports": reports,
+        "Knows about": "; ".join(dict.fromkeys(phrases))
+        or ", ".join(titles.subjects(said[:_PROFILE_STATEMENTS], 8)),
+        "Code": ", ".join(titles.subjects(said[:_PROFILE_STATEMENTS], 6, least=2, names=True)),
+        "Files": ", ".join(path for path, _ in named.most_common(5)),
+        "Reports": ", ".join(reports),
     }
-    lines = [one_line(f"{name}: {', '.join(items)}", 300) for name, items in parts.items() if items]
+    lines = [one_line(f"{name}: {items}", 300) for name, items in parts.items() if items]
     return Profile(
         node_id(PROFILE, plan.key), f"Expertise of {label}", "\n".join(lines) or "Nothing learned yet."
     )

@@ -1,7 +1,7 @@
 """Choosing what of an agent's own knowledge fits its room.
 
 Statements compete by worth for each character. A note's bookkeeping is charged to the statements that open
-it, so a few full notes beat many thin ones. Nothing is left out while there is room for it.
+it, so a few full notes beat many thin ones. Only the weak are left out while there is room.
 """
 
 from collections.abc import Iterator, Sequence
@@ -9,7 +9,7 @@ from math import inf
 
 from msgspec import Struct
 
-from tesserae_core.distill import extractive, tuning
+from tesserae_core.distill import extractive, titles, tuning
 from tesserae_core.distill.cache import Summary
 from tesserae_core.distill.clusters import Cluster, Statement
 from tesserae_core.distill.files import length_of, size_of
@@ -63,7 +63,7 @@ class _Offer(Struct, gc=False):
 class Packer:
     def __init__(self, topics: Sequence[Topic], mint: Mint, fading: Fading, *, has_manager: bool) -> None:
         self.topics, self.mint, self.fading = topics, mint, fading
-        said = (one for topic in topics for one in topic.cluster.statements)
+        said = (one for topic in topics for one in topic.cluster.quotable)
         self._crowded = sum(len(one.lead.text) for one in said) + 600 * len(topics) > READ_CHARS * 2 // 3
         offers = [offer for no, topic in enumerate(topics) for offer in self._offers(no, topic)]
         if has_manager:
@@ -96,7 +96,7 @@ class Packer:
 
     def _with_headline(self, offers: list[_Offer]) -> list[_Offer]:
         """A manager with many reports has no room for a whole note of each, so one finding stands apart."""
-        said = [(no, one) for no, topic in enumerate(self.topics) for one in topic.cluster.statements]
+        said = [(no, one) for no, topic in enumerate(self.topics) for one in topic.cluster.quotable]
         if not said:
             return offers
         no, best = max(said, key=lambda item: _density(item[1]))
@@ -110,12 +110,14 @@ class Packer:
         return [headline, *(one for one in offers if not (one.apart and one.statements[0] is best))]
 
     def _offers(self, no: int, topic: Topic) -> Iterator[_Offer]:
-        statements = topic.cluster.statements
+        statements = topic.cluster.quotable
         if topic.summary:
             yield from self._summary_offers(no, topic)
+        elif not statements:
+            return
         elif (
             self._crowded
-            and len(topic.cluster.findings) == 1
+            and sum(len(one.findings) for one in statements) == 1
             and not topic.fallback
             and _rank(topic.cluster)[0] > 1
         ):
@@ -128,7 +130,7 @@ class Packer:
         cost = size_of(self._note(topic, cited, [])[0])
         yield _Offer(tuning.LLM_WORTH * max(one.worth for one in cited), cost, no, cited, opens=True)
         covered = {one.lead.id for one in cited}
-        for one in topic.cluster.statements:
+        for one in topic.cluster.quotable:
             if one.lead.id not in covered or one.lead.kind == "rule":
                 yield self._apart(no, one, 1.0)
             elif not self.fading.may_absorb(one.lead):
@@ -174,7 +176,7 @@ class Packer:
         if summary := topic.summary:
             lists.absorbed = refs(filter(self.fading.may_absorb, (f for one in shown for f in one.findings)))
             return self.mint.note(summary.kind, summary.title, summary.body, lists, first, "llm"), lists
-        topic.title = topic.title or extractive.title_of(cluster, ranked)
+        topic.title = topic.title or titles.title_of(cluster, [one for one in ranked if not one.weak])
         quality: Quality = "fallback" if topic.fallback else "structural"
         body = extractive.body_of(cluster, best_first(shown))
         return self.mint.note(extractive.kind_of(cluster), topic.title, body, lists, first, quality), lists
@@ -183,7 +185,7 @@ class Packer:
 def _lines(no: int, cluster: Cluster) -> Iterator[_Offer]:
     """Best first. The best of a passage pays for its heading, and the others come only with it."""
     leaders: dict[tuple[str, ...], Statement] = {}
-    for one in sorted(cluster.statements, key=lambda one: -_density(one)):
+    for one in sorted(cluster.quotable, key=lambda one: -_density(one)):
         leader = leaders.setdefault(extractive.passage(one), one)
         follows = leader is not one
         cost = length_of(extractive.line(one, follows=follows)) + 4

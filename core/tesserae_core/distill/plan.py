@@ -14,7 +14,7 @@ from tesserae_core.distill.prior import Prior
 from tesserae_core.distill.prompts import Question, refusal
 from tesserae_core.distill.results import Options
 from tesserae_core.distill.status import is_standing
-from tesserae_core.distill.worth import Fading, weigh, worth_of
+from tesserae_core.distill.worth import Fading, set_weak_aside, weigh, worth_of
 from tesserae_core.store.sidecar import Access
 
 
@@ -37,6 +37,7 @@ class Plan:
         self.topics = [Topic(one) for one in cluster(findings)]
         for topic in self.topics:
             weigh(topic.cluster, self.fading)
+        set_weak_aside([topic.cluster for topic in self.topics], self.fading)
         self.recipe = ""
         self.questions: list[Question] = []
         self.cached = self.folded = 0

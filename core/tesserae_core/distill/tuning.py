@@ -2,7 +2,7 @@
 
 from tesserae_core.limits import READ_CHARS
 
-RECIPE = 1
+RECIPE = 2
 
 PRESSURE_CHARS = READ_CHARS // 2
 """Undistilled text beyond this is memory pressure."""
@@ -49,6 +49,14 @@ ECHO_ABOVE = 0.6
 REFS_SHOWN = 3
 TITLE_CHARS = 100
 TITLES_TRIED = 12
+UNFIT_TITLE = 0.3
+HEADING_TITLE = 1.3
+"""Factors on a phrase's fitness as a title."""
+LEAST_QUOTED = 2
+"""An agent with fewer sound statements has weak ones quoted to make up this many."""
+NARROW_BELOW = 0.6
+"""The confidence under which a command is one of the moment's."""
+PROFILE_TOPICS = 5
 SHORT_NOTE_CHARS = 1_000
 INDEX_CHARS = 1_000
 """The least room for the index's lines, once anything is left out."""

@@ -1,7 +1,8 @@
 """What each statement is worth when a file has no room for all: confidence, kind, use and novelty."""
 
-from collections.abc import Collection, Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping, Sequence
 
+from tesserae_core.compile.findings.quotable import is_quotable
 from tesserae_core.compile.model import Finding
 from tesserae_core.distill import tuning
 from tesserae_core.distill.clusters import Cluster, Statement
@@ -53,6 +54,30 @@ def weigh(cluster: Cluster, fading: Fading) -> None:
         echo = max((len(words & other) for other in better), default=0) / max(1, len(words))
         one.worth *= 1 - 0.8 * max(0.0, echo - tuning.ECHO_ABOVE) / (1 - tuning.ECHO_ABOVE)
         better.append(words)
+
+
+def set_weak_aside(clusters: Sequence[Cluster], fading: Fading) -> None:
+    """Mark what is not worth quoting, unless it has been read or the agent knows little else."""
+    for cluster in clusters:
+        for one in cluster.statements if cluster.pool != "standing" else ():
+            one.weak = not any(is_quotable(said) or said.id in fading.in_use for said in one.findings)
+        if cluster.pool == "command":
+            _set_variants_aside(cluster, fading)
+    every = [one for cluster in clusters for one in cluster.statements]
+    lacking = tuning.LEAST_QUOTED - sum(not one.weak for one in every)
+    for one in best_first(one for one in every if one.weak)[: max(0, lacking)]:
+        one.weak = False
+
+
+def _set_variants_aside(cluster: Cluster, fading: Fading) -> None:
+    """A command adds nothing to a better one by being aimed at some folder."""
+    known: set[str] = set()
+    for one in best_first(cluster.quotable):
+        words = one.lead.text.split()
+        aimed = {word for word in words[1:] if "/" in word and word != "./..."}
+        if aimed and one.lead.confidence < tuning.NARROW_BELOW and one.lead.id not in fading.in_use:
+            one.weak = known.issuperset(set(words) - aimed - {"&&", "."})
+        known.update(words)
 
 
 def best_first(statements: Iterable[Statement]) -> list[Statement]:

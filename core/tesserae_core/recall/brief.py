@@ -1,10 +1,13 @@
 """The brief: the little that an agent should know before it starts."""
 
+import re
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain, islice
 
 from msgspec import Struct
 
+from tesserae_core.compile.findings.quotable import is_quotable
+from tesserae_core.compile.findings.tokens import sentences
 from tesserae_core.compile.index import Index
 from tesserae_core.compile.model import Finding
 from tesserae_core.compile.opening import open_index
@@ -12,15 +15,21 @@ from tesserae_core.org.chart import Chart
 from tesserae_core.org.keys import ROOT
 from tesserae_core.store import atomic
 from tesserae_core.store.paths import Store
-from tesserae_core.words import one_line
+from tesserae_core.words import one_line, terms
 
 BRIEF_BYTES = 6_000
 """Inside every harness's limit for injected context, in any script."""
 
 _LINE_CHARS = 320
 _NEWEST_RULES = 3
-_CANDIDATES = 4
-"""How many times a section's length is fetched, so that repeats and misfits leave enough."""
+_CANDIDATES = 8
+"""How many times a section's length is fetched and considered, so that repeats and misfits leave enough."""
+_LEAST_LINES = 3
+"""A brief with fewer sound lines is made up to this many with weak ones."""
+_SAME_SUBJECT = 0.45
+"""A finding adds little if this share of its terms, or of the other's, is in one that is already chosen."""
+_FEW_TERMS = 6
+_TROUBLE = r"(?i)\b(?:fail|bug\b|panic|crash|hang|leak|break|broke|silently|wrong|race\b|root cause)"
 _OPEN, _CLOSE = "<tesserae-memory>", "</tesserae-memory>"
 
 
@@ -65,6 +74,7 @@ def for_agent(store: Store, index: Index, chart: Chart, key: str, *, own: bool) 
     """A manager is told only what stands in the distilled files of its view."""
     if key != ROOT and key not in chart.teammates and (own or not chart.reports(key)):
         return compose(index, key, [key])
+    from tesserae_core.distill.extractive import split_heading
     from tesserae_core.distill.files import read_distilled
 
     members = chart.keys if key == ROOT else [key, *chart.reports(key)]
@@ -78,9 +88,11 @@ def for_agent(store: Store, index: Index, chart: Chart, key: str, *, own: bool) 
         note.id: note.body for note in notes if note.quality == "llm" or note.agent in chart.teammates
     }
     keys = None if key == ROOT else [key, *chart.beneath(key)]
-    made = compose(
-        index, key, keys if files else [], lambda one: " ".join(one.text.split()) in words, reworded
-    )
+
+    def is_shown(finding: Finding) -> bool:
+        return " ".join(split_heading(finding.text)[1].split()) in words
+
+    made = compose(index, key, keys if files else [], is_shown, reworded)
     if not files:
         made.warnings = ["A manager reads distilled files, and this one has none yet. Run: tesserae distill"]
     return made
@@ -125,15 +137,59 @@ def _chosen(
     index: Index, keys: Sequence[str] | None, admits: Callable[[Finding], bool]
 ) -> Iterator[tuple[str, str, str]]:
     """Heading, id and text, most wanted first. What the user wrote or pinned goes in whole."""
-    seen: set[int] = set()
+    chosen: list[Finding] = []
     for section in _SECTIONS:
-        fresh = (
-            one for one in _candidates(index, section, keys) if one.fingerprint not in seen and admits(one)
-        )
-        for one in islice(fresh, section.most):
+        found = _distinct(filter(admits, _candidates(index, section, keys)), chosen)
+        sound = [one for one in islice(found, section.most * _CANDIDATES) if one.pinned or is_quotable(one)]
+        if section.heading == "Gotchas":
+            sound.sort(key=lambda one: not _warns(one))
+        for one in islice((one for one in sound if _adds(one, chosen)), section.most):
+            chosen.append(one)
+            yield section.heading, one.id, _line(one)
+    for section in _SECTIONS:
+        found = _distinct(filter(admits, _candidates(index, section, keys)), chosen)
+        for one in islice(found, max(0, _LEAST_LINES - len(chosen))):
+            chosen.append(one)
+            yield section.heading, one.id, _line(one)
+
+
+def _distinct(findings: Iterator[Finding], chosen: Sequence[Finding]) -> Iterator[Finding]:
+    seen = {one.fingerprint for one in chosen}
+    for one in findings:
+        if one.fingerprint not in seen:
             seen.add(one.fingerprint)
-            whole = one.pinned or one.kind == "memo"
-            yield section.heading, one.id, one_line(one.text, len(one.text) if whole else _LINE_CHARS)
+            yield one
+
+
+def _line(finding: Finding) -> str:
+    whole = finding.pinned or finding.kind == "memo"
+    return one_line(finding.text, len(finding.text)) if whole else _cut(finding.text.replace("**", ""))
+
+
+def _cut(text: str) -> str:
+    """To one line, at the end of a sentence where that leaves most of it."""
+    line = one_line(text, _LINE_CHARS)
+    last = max((start for start, _ in sentences(line, 0, len(line))), default=0)
+    return line[:last].rstrip() if line.endswith("…") and last > _LINE_CHARS // 2 else line
+
+
+def _warns(finding: Finding) -> bool:
+    """It says what goes wrong, within the line that a brief has for it."""
+    return bool(re.search(_TROUBLE, _line(finding)))
+
+
+def _adds(finding: Finding, chosen: Sequence[Finding]) -> bool:
+    """Two rules that differ in a word are two rules, but one gotcha need not be told twice."""
+    if finding.pinned or finding.kind in ("rule", "memo"):
+        return True
+    if finding.kind == "command":
+        steps = {step for one in chosen if one.kind == "command" for step in one.text.split(" && ")}
+        return not steps.issuperset(finding.text.split(" && "))
+    words = set(terms(finding.text))
+    others = (set(terms(one.text)) for one in chosen if one.kind not in ("rule", "command"))
+    return not any(
+        len(words & other) > max(_FEW_TERMS, _SAME_SUBJECT * min(len(words), len(other))) for other in others
+    )
 
 
 def _candidates(index: Index, section: _Section, keys: Sequence[str] | None) -> Iterator[Finding]:

@@ -8,7 +8,6 @@ from msgspec import Struct
 Form = Literal["heading", "paragraph", "item", "row", "code"]
 
 _BULLET = r"(?:[-*+•]|\d{1,2}[.)]) +(?:\[[ xX]\] +)?"
-_NUMBERING = r"(?:(?:Step|Task|Issue|Finding|Phase|Part) )?#?\d{1,2}(?:[.):]|\.\d+\.?) +"
 _JSON_LINE = r'[][{},]+|"\w+": (?:"(.{60,})",?|.*)'
 _DRAWING = "│├└┌┐┘─┬┴┼╭╰║╔╚▼↓>"
 _BOLD_HEADING = 7
@@ -69,11 +68,3 @@ def _is_bold_line(line: str) -> bool:
     return (
         line.startswith("**") and line.endswith(("**", "**:")) and line.count("**") == 2 and len(line) < 100
     )
-
-
-def heading_text(line: str) -> str:
-    """Without its emphasis, numbering, emoji and colon."""
-    line = line.replace("**", "")
-    start = next((n for n, char in enumerate(line) if char.isalnum() or char in "`[(\"'./_-"), len(line))
-    numbering = re.compile(_NUMBERING).match(line, start)
-    return line[numbering.end() if numbering else start :].rstrip(": ")

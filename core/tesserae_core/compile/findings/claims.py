@@ -7,7 +7,7 @@ from itertools import groupby
 from msgspec import Struct
 
 from tesserae_core.compile.findings import grammar
-from tesserae_core.compile.findings.tokens import PAUSE, STOP, Token, stems, tokens, wordlist
+from tesserae_core.compile.findings.tokens import PAUSE, STOP, Token, stems, tokens, without_prompt, wordlist
 from tesserae_core.words import terms
 
 
@@ -49,6 +49,7 @@ _VERBS = grammar.CHOOSING | grammar.NEGATIONS | grammar.PLACING | _DEMANDS | fro
 
 def claims(text: str) -> list[Claim]:
     """One for each demand, and a negative one for each alternative that is turned down."""
+    text = without_prompt(text)
     said = tokens(text)
     words = {token.word for token in said if not token.literal}
     if words & grammar.REPLACEMENTS or any(part in text for part in grammar.CHANGE_PARTS):

@@ -8,6 +8,7 @@ from msgspec import Struct
 
 from tesserae_core.compile.findings import tuning
 from tesserae_core.compile.findings.cues import plain_words
+from tesserae_core.compile.findings.quotable import is_one_off
 from tesserae_core.compile.findings.shell import Step
 from tesserae_core.compile.findings.titles import shorten
 from tesserae_core.compile.findings.tokens import wordlist
@@ -75,6 +76,7 @@ def command_findings(calls: Iterable[Call]) -> list[Excerpt]:
         variants[family] += narrow
         if len(text) <= tuning.STATEMENT_CHARS // 2 and (not narrow or variants[family] == 1):
             weight = tuning.NARROW_COMMAND if narrow else tuning.COMMAND
+            weight *= tuning.FLAWED if is_one_off(text) else 1
             title = shorten(f"{purpose}: {text}")
             found[text] = Excerpt("command", title, text, [call.turn.id], 0, len(call.turn.text), weight)
     return list(found.values())

@@ -13,6 +13,7 @@ _MESSAGE = (
     r"""|\s(?:-F|--body-file) - )"""
     r"""(?:<<-? ?['"]?(\w+)['"]?[^\n]*\n|"((?:[^"\\]++|\\.)*+)"|'([^']*+)')"""
 )
+_CHORE = r"(?i)(?:tests?|docs|style)(?:\([\w/-]+\))?: |document "
 _TRAILERS = r"(?im)^\W{0,4}(?:co-authored-by:|signed-off-by:|generated with |test plan\b)"
 
 
@@ -34,6 +35,7 @@ def commit_findings(turn: Turn) -> list[Excerpt]:
         if subject and not found:
             found += prose_findings(turn.id, subject, Setting.COMMIT, offset=opening)
     for excerpt in found:
+        excerpt.weight *= tuning.CHORE_COMMIT if re.match(_CHORE, excerpt.text) else 1
         excerpt.text = excerpt.text.replace("\\`", "`").replace('\\"', '"')
     return found
 

@@ -1,9 +1,9 @@
 """What the words of a statement say about its worth, found in one pass of set lookups."""
 
-from functools import cache
+from functools import cache, lru_cache
 
 CAUSE, REASON, CHOICE, FAULT, FIX, LIMIT, OPEN = (1 << bit for bit in range(7))
-STATUS, PRAISE, CHAT, CHORE, SELF, POINTS, BOOKKEEPING, ENGLISH = (1 << bit for bit in range(7, 15))
+STATUS, PRAISE, CHAT, CHORE, SELF, POINTS, BOOKKEEPING, ENGLISH, DIARY = (1 << bit for bit in range(7, 16))
 
 _PHRASES = {
     CAUSE: """root cause, caused by, culprit, turns out, turned out, issue is, problem is, bug is,
@@ -24,7 +24,7 @@ _PHRASES = {
         redundant, duplicate, duplicated, duplication, twice, fragile, flaky, risk, regression,
         vulnerability, injection, unsafe, loss, lost, overwritten, overwrites, mismatch, inconsistent, gap,
         rejects, rejected, timeout, ignored, ignores, deprecated, slow, bottleneck, critical, high, échoue,
-        erreur, falla, fehler, ошибка""",
+        échouait, échoué, plante, plantait, erreur, falla, fehler, ошибка""",
     FIX: """fix, fixed, fixes, fixing, workaround, solution, resolved, no longer, previously, replaced,
         replaces, now, switched, corrigé, correction, solución, behoben, исправлено""",
     LIMIT: """only, never, always, must, cannot, cant, doesnt, does not, isnt, is not, wont, will not, not,
@@ -46,14 +46,15 @@ _PHRASES = {
         regression coverage, added direct, still failing, plan mode, you can see, implemented, not verified,
         has been updated, have been updated, have been, now includes, looks accurate, pushed the, added the,
         adds coverage, direct coverage""",
-    PRAISE: """excellent, great, good, nice, solid, well, clean, cleanly, comprehensive, properly,
-        correctly, proper, appropriate, approve, approved, lgtm, strengths, benefits, positive, perfect,
-        best practices, no issues, none, low, maintainability, readability, production ready, improved,
-        robust, works well, working well, done well, well designed, idiomatic, straightforward, acceptable,
-        no actionable, no findings, no concerns, maintains, demonstrates, improvement, improvements, better,
-        compliant, negligible, readable, respected, reasonable, achieves, sound, is correct, are correct,
-        consistent with, follows existing, not blocking, isnt blocking, minor observation,
-        minor observations, is fine, are fine, isnt wrong, fully functional, optimized, efficient""",
+    PRAISE: """gets right, got right, excellent, great, good, nice, solid, well, clean, cleanly,
+        comprehensive, properly, correctly, proper, appropriate, approve, approved, lgtm, strengths,
+        benefits, positive, perfect, best practices, no issues, none, low, maintainability, readability,
+        production ready, improved, robust, works well, working well, done well, well designed, idiomatic,
+        straightforward, acceptable, no actionable, no findings, no concerns, maintains, demonstrates,
+        improvement, improvements, better, compliant, negligible, readable, respected, reasonable, achieves,
+        sound, is correct, are correct, consistent with, follows existing, not blocking, isnt blocking,
+        minor observation, minor observations, is fine, are fine, isnt wrong, fully functional, optimized,
+        efficient""",
     CHAT: """would you, want me, should i, shall i, let me know, if you want, if youd like, do you want,
         say the word, happy to, feel free, youre right, absolutely, sorry, apologies, thanks, thank you,
         good question, good catch, your call, i see, i understand, understood, i agree, got it, noted,
@@ -63,11 +64,24 @@ _PHRASES = {
     POINTS: """above, below, these are, this way, as follows, the following, both functions, option,
         the former, the latter, the plan, the report, the comment, mentioned, specification, deviation,
         the memo, the spec, the diff, this diff, plan used, plan omitted, see code""",
-    BOOKKEEPING: """checklist, alignment, compliance, requirements, metrics, verification, what i,
-        what changed, what looks, tests added, test results, test coverage, test plan, files changed,
-        files modified, files to, no dead, no issues, scope, statistics, distribution, breakdown,
-        key functions, directory structure, strengths, benefits, done well, works well, good, positive,
-        self review, commits, phases, references, status""",
+    BOOKKEEPING: """gets right, got right, does well, checklist, alignment, compliance, requirements,
+        metrics, verification, what i, what changed, what looks, tests added, test results, test coverage,
+        test plan, files changed, files modified, files to, no dead, no issues, scope, statistics,
+        distribution, breakdown, key functions, directory structure, strengths, benefits, done well,
+        works well, good, positive, self review, commits, phases, references, status""",
+    DIARY: """is in and, validated against, next step, the next one, next open item, would pick,
+        stopping point, stop point, place to stop, this pass, waiting on, waiting for, so far, uncommitted,
+        unstaged, untracked, is checked out, latest commit, new commits, committed as, pr created,
+        is merged, what landed, what i shipped, what i checked, before i start, i left, let us,
+        remaining items, open items, remaining list, is in place, merge as is, ship as is, merge pr,
+        ready for pr, ready to merge, block the merge, achieves its goal, no actionable, tests pass,
+        is green, otherwise green, passes after, unrelated to my, self review, as requested, as specified,
+        fail as expected, the right reason, now resolved, commit history, im validating, im sending,
+        im taking, im checking, made progress, i should, want me, if youd, you can watch, all pass,
+        plan would be, is now working, net result, well designed, well tested, architecturally sound,
+        nothing to fix, reviewer was, been addressed, analysis shows, has been written, todo files,
+        body covers, best practices, looks done, session log, commit progression, files reviewed,
+        under review""",
     ENGLISH: """the, is, are, to, and, of, with, that, this, it, for, was, from, by, not, when, if, added,
         you, we, then, should, can, please, just, now""",
     CHORE: """files modified, files to modify, files changed, key files, critical files, files reviewed,
@@ -116,6 +130,11 @@ def cues_in(text: str, words: list[str]) -> int:
     if not found & ENGLISH and not text.isascii():
         found |= sum(cue for cue, parts in _PARTS.items() if any(part in text for part in parts))
     return found
+
+
+@lru_cache(maxsize=1024)
+def heading_cues(heading: str) -> int:
+    return cues_in(heading, plain_words(heading))
 
 
 @cache

@@ -24,7 +24,29 @@ _LASTING = (
 _LABELLED = (
     r"(?i)\W*(?:(?:new )?rule|convention|policy|remember|keep in mind|règle|regla|regel|규칙)\W{0,3}: \S"
 )
-_DIAGNOSIS = r"\b(?:root cause (?:is|was)|the (?:cause|culprit) (?:is|was)|turn(?:s|ed) out|was caused by)\b"
+_DIAGNOSIS = (
+    r"\b(?:root cause (?:is|was)|the (?:cause|culprit) (?:is|was)|turn(?:s|ed) out|was caused by"
+    r"|the (?:real )?(?:problem|issue|bug) was|figured (?:it )?out \w|thats why the"
+    r"|(?:fail(?:s|ed|ing)|broken?|crash(?:es|ed)) because|venai(?:en)?t d[eu]|la cause (?:est|était)"
+    r"|(?:le problème|le bug) (?:vient|cétait|était)|(?:échou|plant)\w+ parce)\b|원인은 "
+    r"|때문이[었야에]|때문입니다"
+)
+_SETS_RIGHT = (
+    r"^(?:no|nope|wrong|thats (?:wrong|not \w+)|non|cest faux|아니\w*) .*(?:\b(?:not|instead|pas"
+    r"|plutôt)\b|말고|아니라|대신)"
+    r"|^i (?:already )?(?:told|asked) you (?:not )?to\b|^je tai (?:déjà )?dit de\b|[라다]고 했잖"
+    r"|^(?:stop|quit) \w+ing (?!it\b|that\b|this\b|on\b)\w+ \w|^(?:évitez?|arrête[z]? de|pensez? à"
+    r"|noublie[z]? pas) \w+ \w"
+    r"|\w 말고 .*(?:써|사용)"
+)
+"""A correction that says what is right, as opposed to one that only objects."""
+_CONVENTION = (
+    r"\b(?:is|are) (?:never|always) \w+(?:ed|en)\b(?<!broken)|\bwe(?:ve)? (?:moved|switched"
+    r"|migrated) (?:from \w+ )?to\b"
+    r"|^(?:les|tous les|toutes les|chaque) (?!tests).*\b(?:doit|doivent)\b|^(?:ici )?on utilise\b"
+    r"|통일|(?:전|후|때)(?:에는|마다|는) .*(?:줘|세요|해라|할 것)"
+)
+_INFORMS = r"^(?:fyi|for your information|heads up|note that|pour info|참고로) (?:\w+ ){3}"
 _ABSOLUTE = (
     r"^(?:always|never(?! mind)|only (?:ever|use))\b"
     r"|\b(?:we|you|should|must|to|please|and|but) (?:always|never)\b(?! \w+ed\b)"
@@ -40,17 +62,20 @@ _ABSOLUTE_ABROAD = (
 )
 _PASSING = (
     r"\b(?:for now|yet|this time|this one|right now|today|for this (?!project|repo)\w+|for the moment"
-    r"|just this|dont (?:worry|hesitate|bother)|i dont (?:know|think|understand|see|care|mind)"
+    r"|just this|in this context|dont (?:worry|hesitate|bother)|i dont (?:know|think|understand|see"
+    r"|care|mind)"
     r"|pour linstant)\b|일단|지금은|이번"
 )
 _WISH = (
     r"\b(?:i|we) (?:dont |do not |really |still )?want\b(?! you| to (?:know|see|understand|ask|\w+ you))"
     r"|\b(?:id|wed|i would) (?:like to|rather|prefer)|\bi wouldnt\b"
-    r"|\bwe should(?:nt)?\b|\bwe (?:decided|agreed|chose)"
+    r"|\bwe should(?:nt)?\b|\bwe (?:decided|agreed|chose|discussed|had an? (?:\w+ )?discussion)"
     r"|\b(?:lets|well|we will) (?:go with|use|keep|stick|switch)|\bchanged my mind"
     r"|\bwe dont need|\bdecision\b"
-    r"|\b(?:on a décidé|on part sur|je préfère|je veux|prefiero|decidimos)\b"
-    r"|기로 (?:했|하)|ことにし|决定"
+    r"|\b(?:were|we are|im) (?:going with|sticking with|switching to)\b|\bwe (?:went with|picked"
+    r"|settled on)\b"
+    r"|\b(?:on a (?:décidé|choisi)|on part sur|je préfère|je veux|prefiero|decidimos)\b"
+    r"|기로 (?:했|하)|로 (?:가자|하자|갑시다|결정)|ことにし|决定"
 )
 _MANNER = (
     r"\b(?:after (?:each|every)|before (?:each|every|you|\w+ing)|if possible"
@@ -92,8 +117,12 @@ def classify(sentence: str) -> tuple[Kind, float] | None:
         return "rule", tuning.LASTING_RULE
     if any(_is_general(order.split(), line) for order in requests):
         return "rule", tuning.GENERAL_RULE
-    if any(map(_is_reminder, requests[:2])):
+    if any(map(_is_reminder, requests[:2])) or re.search(_SETS_RIGHT, line):
         return "rule", tuning.CORRECTION
+    if re.search(_CONVENTION, line) and not line.startswith(("it ", "this ", "the ", "why ")):
+        return "rule", tuning.CORRECTION
+    if re.search(_INFORMS, line):
+        return "conclusion", tuning.WISH
     if requests and (re.search(_MANNER, line) or any(_is_habit(order.split()) for order in requests)):
         return "rule", tuning.HABIT
     return ("decision", tuning.WISH) if re.search(_WISH, line) else None

@@ -1,17 +1,25 @@
 """Pick from a run of turns what a maintainer would write down."""
 
+import re
 from collections.abc import Iterator, Sequence
 
-from tesserae_core.compile.findings import shell
+from tesserae_core.compile.findings import shell, tuning
 from tesserae_core.compile.findings.commands import Call, command_findings
 from tesserae_core.compile.findings.commits import commit_findings
 from tesserae_core.compile.findings.fixes import fix_findings
 from tesserae_core.compile.findings.prose import Setting, prose_findings
-from tesserae_core.compile.findings.rules import answer_findings, correction_findings, user_findings
+from tesserae_core.compile.findings.rules import (
+    answer_findings,
+    correction_findings,
+    user_findings,
+    with_prompt,
+)
 from tesserae_core.compile.model import Excerpt
 from tesserae_core.transcripts.model import Turn
 
 _STEPS = ("command", "edit", "assistant", "user", "task", "report")
+_PROMPTS = ("assistant", "command", "user")
+_THOSE = r"(?i)\W*(?:for |on |with )?(?:the ones|those|these)\b"
 
 
 def extract(turns: Sequence[Turn], *, subagent: bool) -> list[Excerpt]:
@@ -39,10 +47,11 @@ def extract(turns: Sequence[Turn], *, subagent: bool) -> list[Excerpt]:
 
 def _said(turns: Sequence[Turn], outcomes: dict[str, Turn], subagent: bool) -> Iterator[Excerpt]:
     commands = {turn.id: turn.text for turn in turns if turn.kind == "command"}
+    asked, question = "", None
     for place, turn in enumerate(turns):
         previous = turns[place - 1] if place else turn
         if turn.kind == "assistant":
-            yield from prose_findings(turn.id, turn.text, _setting(turns, place, subagent))
+            yield from prose_findings(turn.id, turn.text, _setting(turns, place, subagent), asked=asked)
         elif turn.kind == "report":
             yield from prose_findings(turn.id, turn.text, Setting.REPORT)
         elif turn.kind == "summary":
@@ -55,14 +64,27 @@ def _said(turns: Sequence[Turn], outcomes: dict[str, Turn], subagent: bool) -> I
         elif turn.kind == "answer":
             yield from answer_findings(turn)
         elif turn.kind == "refusal":
-            yield from correction_findings(turn, commands.get(turn.ref, ""))
+            yield from _from_user(turns, place, commands.get(turn.ref, ""), None)
         elif turn.kind == "user" and not subagent:
             if _hands_over_plan(turn.text):
                 yield from prose_findings(turn.id, turn.text, Setting.PLAN)
-            elif previous.kind in ("interrupt", "refusal"):
-                yield from correction_findings(turn, commands.get(previous.ref, ""))
             else:
-                yield from user_findings(turn)
+                yield from _from_user(turns, place, commands.get(previous.ref, ""), question)
+            asked = _question(turn.text)
+            question = turn if asked else question
+
+
+def _from_user(turns: Sequence[Turn], place: int, stopped: str, question: Turn | None) -> Iterator[Excerpt]:
+    """A terse rule that breaks into the agent's work gets what it broke into, and "those" their question."""
+    turn, previous = turns[place], turns[max(0, place - 1)]
+    corrects = turn.kind == "refusal" or previous.kind in ("interrupt", "refusal")
+    for found in correction_findings(turn, stopped) if corrects else user_findings(turn):
+        terse = len(turn.text.encode(errors="replace")) < tuning.TERSE and found.weight <= tuning.CORRECTION
+        if terse and (corrects or previous.kind == "command"):
+            before = reversed(turns[max(0, place - tuning.CONTEXT_TURNS) : place])
+            yield with_prompt(found, next((one for one in before if one.kind in _PROMPTS), None))
+        else:
+            yield with_prompt(found, question if re.match(_THOSE, found.text) else None)
 
 
 def _setting(turns: Sequence[Turn], place: int, subagent: bool) -> Setting:
@@ -74,6 +96,12 @@ def _setting(turns: Sequence[Turn], place: int, subagent: bool) -> Setting:
         return Setting.ANSWER
     reacts = place and (turns[place - 1].failed or turns[place - 1].kind in ("user", "refusal"))
     return Setting.REACTION if reacts else Setting.WORKING
+
+
+def _question(text: str) -> str:
+    """The user's message, where it is short enough to lead in its answer and long enough to tell anything."""
+    fits = tuning.SHORTEST_VERDICT <= len(text) <= tuning.TOPIC_CHARS and "?" in text
+    return " ".join(text.split()) if fits else ""
 
 
 def _hands_over_plan(text: str) -> bool:

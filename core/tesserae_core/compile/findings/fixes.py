@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from tesserae_core.compile.findings import cues, tuning
 from tesserae_core.compile.findings.commands import Call, purpose_of
 from tesserae_core.compile.findings.cues import plain_words
+from tesserae_core.compile.findings.quotable import is_one_off
 from tesserae_core.compile.findings.statements import statements
 from tesserae_core.compile.findings.titles import shorten
 from tesserae_core.compile.model import Excerpt
@@ -16,6 +17,12 @@ _SLIP = (
     r"(?m)(?:imported|declared) and not used|undefined: \w+$|imported but unused|unused (?:import|variable)"
 )
 """Errors of work in progress, which teach nothing."""
+_SAYS_ONLY_THAT = r"FAIL|\.\w+[:(]\d+|^\d+ \|"
+"""A failed test or a line of source. With no word on why, that an edit mended it teaches nothing."""
+_WHY = r"\b(?:because|so|cause[ds]?|since)\b|[^\x00-\x7f’—“”…]"
+"""A reason, or a language in which one cannot be told from the rest."""
+_LOOKS = ("", "Test")
+"""Purposes of steps that mend nothing."""
 _NOT_RUN = ("requires approval", "<tool_use_error>", "was blocked", "doesn't want to proceed")
 
 
@@ -48,6 +55,9 @@ def _success(failure: Call, later: Sequence[Call]) -> Call | None:
             continue
         if {step.text for step in failure.steps} <= {step.text for step in call.steps}:
             return call
+        # That one test passes alone does not mend the suite.
+        if is_one_off(_gist(call)) and not is_one_off(_gist(failure)):
+            continue
         words = set(plain_words(_gist(call)))
         alike = len(tried & words) >= 0.5 * len(tried) and (action <= words or len(tried & words) >= 2)
         missing = distance == 0 and "not found" in failure.result.text and len(tried & words) > 0
@@ -60,7 +70,7 @@ def _fix(failure: Call, success: Call, turns: Sequence[Turn], between: list[Call
     failed, worked = _gist(failure), _gist(success)
     error = clip("\n".join(failure.result.text.split("\n")[:2]), tuning.ERROR_CHARS)
     edited = list(dict.fromkeys(turn.text for turn in turns if turn.kind == "edit"))
-    remedies = [_gist(call) for call in between if any(purpose_of(step) for step in call.steps)]
+    remedies = [_gist(call) for call in between if any(purpose_of(step) not in _LOOKS for step in call.steps)]
     if worked != failed and not edited:
         remedy, weight = f"Worked: `{worked}`", tuning.FIX_BY_COMMAND
     elif edited:
@@ -79,6 +89,8 @@ def _fix(failure: Call, success: Call, turns: Sequence[Turn], between: list[Call
             break
     if (not error and len(lines) == 1 and worked == failed) or re.search(_SLIP, error):
         return None
+    if edited and re.search(_SAYS_ONLY_THAT, error) and not re.search(_WHY, "".join(lines[1:])):
+        weight *= tuning.FLAWED
     title = shorten(f"{one_line(failed, 32)} failed: {error}")
     text = "\n".join([*lines, remedy])
     return Excerpt("fix", title, text, [*sources, success.turn.id], 0, len(failure.turn.text), weight)

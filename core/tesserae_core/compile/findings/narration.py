@@ -8,22 +8,27 @@ from tesserae_core.compile.findings.tokens import wordlist
 _LOOKING = wordlist("""
     checking running looking reading opening inspecting verifying rerunning committing waiting
     stopping confirming editing doing""")
-_INTENTIONS = (
-    *(
-        "let me ",
-        "let's ",
-        "i'll ",
-        "i will ",
-        "i'm going to ",
-        "i need to ",
-        "i now have ",
-        "now i have ",
-        "now i'm ",
+_INTENTIONS = {
+    "let": ("let me ", "let's "),
+    "i'": ("i'll ", "i'm going to ", "now i'm ", *(f"i'm {verb} " for verb in sorted(_LOOKING))),
+    "i ": ("i will ", "i need to ", "i now have ", "now i have "),
+    "you": ("would you like", "if you want", "if you'd like"),
+    "": (
+        *("want me to", "say the word", "here's a summary"),
+        *("je vais ", "laisse-moi", "laissez-moi", "voy a ", "ich werde ", "lass mich", "vou "),
     ),
-    *("would you like", "want me to", "if you want", "if you'd like", "say the word", "here's a summary"),
-    *(f"i'm {verb} " for verb in sorted(_LOOKING)),
-    *("je vais ", "laisse-moi", "laissez-moi", "voy a ", "déjame", "ich werde ", "lass mich", "vou "),
-    *("겠습니다", "볼게요", "할게요", "てみます", "確認します", "让我", "我来", "сейчас я"),
+}
+"""By a part that they share, which most sentences lack."""
+_INTENTIONS_ABROAD = (
+    "déjame",
+    "겠습니다",
+    "볼게요",
+    "할게요",
+    "てみます",
+    "確認します",
+    "让我",
+    "我来",
+    "сейчас я",
 )
 _OPENINGS = (
     *(
@@ -107,13 +112,21 @@ def past_assent(text: str, start: int) -> int:
     return assent.end() if assent else start
 
 
+def _possible_intentions(lower: str) -> tuple[str, ...]:
+    found: tuple[str, ...] = ()
+    for part, intentions in _INTENTIONS.items():
+        if part in lower:
+            found += intentions
+    return found if lower.isascii() else found + _INTENTIONS_ABROAD
+
+
 def substance(sentence: str, *, working: bool) -> int:
     """How much of a sentence, from its start, is worth quoting. `working` is said between tool calls."""
     lower = sentence[: tuning.LONGEST].lower().replace("’", "'")
     if sentence.endswith(("?", "？")):
         return 0
     decides = " because " in lower and (" rather than " in lower or " instead of " in lower)
-    for intention in () if decides else _INTENTIONS:
+    for intention in () if decides else _possible_intentions(lower):
         if intention in lower:
             # "The lock is stale, so let me remove it" keeps its first half.
             cut = max(lower.rfind(mark, 0, lower.find(intention)) for mark in _CLAUSE_BREAKS)
@@ -123,7 +136,7 @@ def substance(sentence: str, *, working: bool) -> int:
         return len(sentence) if explains else 0
     if working and lower.partition(" ")[0] in _PROGRESS and " because " not in lower:
         return 0
-    if len(lower) < tuning.NEWS_CHARS and any(news in lower for news in _NEWS) and " because " not in lower:
+    if len(lower) < tuning.NEWS_CHARS and any(map(lower.__contains__, _NEWS)) and " because " not in lower:
         return 0
     exclaims = len(sentence) < tuning.SHORTEST and (sentence.endswith("!") or lower.count(" ") < 2)
     return 0 if exclaims and sentence.endswith((".", "!")) and sentence[0].isalpha() else len(sentence)

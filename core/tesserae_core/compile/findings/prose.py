@@ -1,13 +1,14 @@
 """Decisions, causes, conclusions and open items in what an agent wrote."""
 
+import re
 from enum import Enum
 from functools import cache, lru_cache
 
 from tesserae_core.compile.findings import cues, tuning
+from tesserae_core.compile.findings.flaws import Quote
 from tesserae_core.compile.findings.statements import Statement, statements
 from tesserae_core.compile.findings.titles import title_of
 from tesserae_core.compile.model import Excerpt, Kind
-from tesserae_core.words import clip
 
 
 class Setting(Enum):
@@ -32,19 +33,30 @@ _BASE = {
     Setting.RECAP: 0.06,
 }
 _BETWEEN_CALLS = (Setting.WORKING, Setting.REACTION)
+_REPLIES = r"(?i)\W*(?:honestly\W+)?(?:yes|no|nope|right|correct|not quite|oui|non|네|아니요)(?:[,.]| [-—–])"
 _TELLING = cues.CAUSE | cues.REASON | cues.CHOICE | cues.FAULT | cues.FIX | cues.OPEN
 
 
 def prose_findings(
-    turn_id: str, text: str, setting: Setting, *, title: str = "", offset: int = 0
+    turn_id: str, text: str, setting: Setting, *, title: str = "", offset: int = 0, asked: str = ""
 ) -> list[Excerpt]:
-    """The best statements of one message, in order. `offset` is where the text starts in its turn."""
-    said = statements(text[: tuning.MESSAGE_CHARS], title=title, working=setting in _BETWEEN_CALLS)
+    """The best statements of one message, in order.
+
+    `offset` is where the text starts in its turn, and `asked` is the question that it answers.
+    """
+    said = statements(
+        text[: tuning.MESSAGE_CHARS],
+        title=title,
+        working=setting in _BETWEEN_CALLS,
+        wrapped=setting is Setting.COMMIT,
+    )
     rated = []
     for place, statement in enumerate(said):
         body = "\n".join(statement.parts)
         if not _is_listing(body):
-            rated.append((*_weigh(statement, body, place, setting), body, statement))
+            words = cues.plain_words(body)
+            own = cues.cues_in(body, words)
+            rated.append((_weigh(statement, body, own, len(words), place, setting), own, body, statement))
     rated.sort(key=lambda entry: -entry[0])
     # However plain, a short report is all that its sub-agent learned.
     brief = setting is Setting.REPORT and len(text) <= tuning.STATEMENT_CHARS
@@ -55,26 +67,33 @@ def prose_findings(
             weight = max(weight, tuning.KEPT_FROM)
         if room <= 0 or weight < tuning.KEPT_FROM:
             continue
-        topic = clip(statement.topic, tuning.TOPIC_CHARS)
+        topic = statement.topic
         quoted = (f"{topic}: {body}" if topic else body).rstrip(":")
-        room -= len(quoted)
+        room -= len(body)
+        if asked and not topic and (statement.leans or re.match(_REPLIES, body)):
+            statement.topic, quoted = asked, f"Asked “{asked}”: {quoted}"
+        weight = min(weight, tuning.BEST_PROSE)
+        if setting is Setting.COMMIT:
+            flawed = not topic and not found & _TELLING & ~cues.CHOICE
+        else:
+            flawed = Quote(statement, body, found, weight).is_flawed(
+                in_passing=setting in _BETWEEN_CALLS, reported=setting is Setting.REPORT and not brief
+            )
+        weight *= tuning.FLAWED if flawed else 1
         name = title_of(body, "" if statement.rank else topic.rpartition(" › ")[2])
+        kind = _kind(found | (statement.above & (cues.CAUSE | cues.CHOICE | cues.OPEN)), setting)
         span = offset + statement.start, offset + statement.end
-        excerpts.append(
-            Excerpt(_kind(found, setting), name, quoted, [turn_id], *span, min(weight, tuning.BEST_PROSE))
-        )
+        excerpts.append(Excerpt(kind, name, quoted, [turn_id], *span, weight))
     return sorted(excerpts, key=lambda excerpt: excerpt.start)
 
 
-def _weigh(statement: Statement, body: str, place: int, setting: Setting) -> tuple[float, int]:
-    words = cues.plain_words(body)
-    found = cues.cues_in(body, words)
-    above = _heading_cues(statement.section) | _heading_cues(statement.topic)
+def _weigh(statement: Statement, body: str, found: int, words: int, place: int, setting: Setting) -> float:
     # A character of Korean, Japanese or Chinese says as much as its three bytes of English.
     size = len(body.encode(errors="replace"))
     code = "`" in body or "_" in body or "()" in body
     if size < _least_size(found, code=code, opens=not place):
-        return 0.0, found
+        return 0.0
+    above = statement.above
     weight = _BASE[setting] + _cue_worth(found) + tuning.HEADING_SHARE * _cue_worth(above & ~cues.LIMIT)
     weight += tuning.LENGTH * (min(size, tuning.FULL_SIZE) / tuning.FULL_SIZE - 0.5)
     weight += tuning.NAMES_CODE * code + tuning.EMPHASIS * ("**" in body)
@@ -86,9 +105,9 @@ def _weigh(statement: Statement, body: str, place: int, setting: Setting) -> tup
     if not found & cues.ENGLISH:
         # Either a fragment, or a language whose cues are less well known.
         accented = size - len(body) > 4 + 2 * sum(map(body.count, "—→’“”"))
-        flowing = len(words) >= 12 and len(statement.parts) == 1 and not body.startswith("`")
+        flowing = words >= 12 and len(statement.parts) == 1 and not body.startswith("`")
         weight += tuning.FOREIGN if accented or flowing else -tuning.FOREIGN
-    return weight, found | (above & (cues.CAUSE | cues.CHOICE | cues.OPEN))
+    return weight
 
 
 def _least_size(found: int, *, code: bool, opens: bool) -> int:
@@ -127,8 +146,9 @@ def _dullness(statement: Statement, body: str, found: int) -> float:
     return loss
 
 
+@lru_cache(maxsize=256)
 def _is_dull(heading: str) -> bool:
-    found = _heading_cues(heading)
+    found = cues.heading_cues(heading)
     return heading.startswith("No ") or bool(
         found & (cues.PRAISE | cues.BOOKKEEPING) and not found & _TELLING
     )
@@ -138,11 +158,6 @@ def _is_listing(body: str) -> bool:
     """Logs, paths and data have few spaces for their length."""
     sparse = body.isascii() and body.count(" ") * tuning.LONGEST_MEAN_WORD < len(body)
     return sparse or body.startswith(("(", "{", "<", "http", "$ "))
-
-
-@lru_cache(maxsize=256)
-def _heading_cues(heading: str) -> int:
-    return cues.cues_in(heading, cues.plain_words(heading))
 
 
 @cache

@@ -7,7 +7,7 @@ from tesserae_core.compile.findings import cues, shell, tuning
 from tesserae_core.compile.findings.blocks import blocks
 from tesserae_core.compile.findings.directives import classify
 from tesserae_core.compile.findings.titles import title_of
-from tesserae_core.compile.findings.tokens import sentences
+from tesserae_core.compile.findings.tokens import REPLYING, sentences
 from tesserae_core.compile.model import Excerpt
 from tesserae_core.transcripts.model import Turn
 from tesserae_core.words import one_line
@@ -16,11 +16,19 @@ _POINTS_BACK = (
     r"(?i)\W*+(?:\w++\W++){1,4}?(?:them|it|that way)\b|[^`'\"]*(?:'[a-z]\b[^`'\"]*)?\bto \w+ (?:them|their)\b"
 )
 _EXPLAINS = (
-    r"(?i)(?:because|otherwise|since|it|they|that's|that (?:way|breaks|is)|this (?:is|keeps|avoids|breaks))\b"
+    r"(?i)(?:because|otherwise|since|it|they|that's|that (?:way|breaks|is)|this (?:is|keeps|avoids"
+    r"|breaks)|parce|sinon|car)\b"
+    r"|.{0,80}(?:거든요?|[아어해]서요?|때문\w*|니까요?)\W*$"
 )
 _CORRECTS = (
     r"(?i)^\W*(?:no|nope|non|wrong|actually|stop)\b|\b(?:not|don'?t|instead|rather|use|wrong|should)\b"
 )
+_SLASH_COMMAND = r"/[\w:-]+(?:\s|$)"
+_SUGGESTS = r"(?i)\W*(?:why (?:don'?t|not)|how about|what about|try)\b"
+_GO_AHEAD = (
+    r"(?i)(?:(?:ok(?:ay)?|yes|yeah|sure|and|also|let's do (?:that|it)|go ahead|keep going)[,.]? )+(?=\w)"
+)
+_ERRAND = r"(?i)(?:let's |and )?(?:(?!(?:before|after|when|if|for|in|on) )\w+ the \w|keep going|yes$|ok$)"
 _VALUE = r"""(?:'[^' ]+'|`[^`]+`|"[^" ]+")"""
 _SECOND_VALUE = rf"(?P<mark> \w+ ){_VALUE}(?P<joint>,? and )(?P<subject>(?:\w+ ){{1,5}}?\w+)(?P=mark){_VALUE}"
 _SECOND_DEMAND = rf"{_VALUE}(?P<joint>,? and )(?P<subject>always|never) "
@@ -30,13 +38,17 @@ _FIRST_VERB = r"(?i)(?P<scope>.*)\b(?:start|begin|end|prefix|suffix|put|keep|set
 def user_findings(turn: Turn) -> list[Excerpt]:
     found: list[Excerpt] = []
     text = turn.text
+    # What a slash command is given holds for that run, unless it says otherwise.
+    command = re.match(_SLASH_COMMAND, text)
     for spans in _typed(text):
         for number, (start, end) in enumerate(spans):
             verdict = classify(text[start:end]) if end - start <= tuning.STATEMENT_CHARS else None
             if not verdict:
                 continue
             kind, weight = verdict
-            title = title_of(text[start:end])
+            start = max(start, command.end()) if command else start
+            start = _past_errands(text, start, end) if weight == tuning.HABIT else start
+            title = title_of(text[_past_filler(text, start, end) : end])
             leans = _leans(text[start:end]) or (kind != "rule" and " it " in text[start:end][:40])
             if number and leans and end - spans[number - 1][0] <= tuning.STATEMENT_CHARS:
                 start = spans[number - 1][0]
@@ -45,7 +57,10 @@ def user_findings(turn: Turn) -> list[Excerpt]:
             following = spans[number + 1] if number + 1 < len(spans) else None
             if following and re.match(_EXPLAINS, text[following[0] : following[1]]):
                 end = following[1] if following[1] - start <= tuning.STATEMENT_CHARS else end
-            if kind == "rule" or end - start >= tuning.SHORTEST:
+            start = _past_filler(text, start, end)
+            if command and kind == "rule" and weight < tuning.LASTING_RULE:
+                kind, weight = "decision", tuning.WISH
+            if kind == "rule" or _says_enough(text[start:end]):
                 found += _demands(Excerpt(kind, title, text[start:end], [turn.id], start, end, weight))
     return [excerpt for excerpt in found if len(excerpt.text) <= tuning.LONGEST]
 
@@ -62,9 +77,26 @@ def correction_findings(turn: Turn, stopped: str) -> list[Excerpt]:
     )
     if not corrects or len(words) < 2 or len(said) > tuning.STATEMENT_CHARS or said.endswith("?"):
         return user_findings(turn)
-    refused = one_line(" && ".join(step.text for step in shell.steps(stopped)) or stopped, tuning.GIST_CHARS)
+    if re.match(_SLASH_COMMAND, said):
+        return user_findings(turn)
+    said = said[_past_filler(said, 0, len(said)) :]
+    refused = shell.gist(stopped)
     text = f"{said} (refused: `{refused}`)" if refused else said
+    if re.match(_SUGGESTS, said):
+        return [Excerpt("decision", title_of(said), text, [turn.id], 0, len(turn.text), tuning.SUGGESTION)]
     return [Excerpt("rule", title_of(said), text, [turn.id], 0, len(turn.text), tuning.CORRECTION)]
+
+
+def with_prompt(found: Excerpt, prompt: Turn | None) -> Excerpt:
+    """Say what a rule was a reply to: a command, or the last sentence that was said."""
+    if prompt and found.kind == "rule" and "(refused: " not in found.text:
+        said = prompt.text[-tuning.STATEMENT_CHARS :].strip()
+        if prompt.kind == "command":
+            found.text += f"{REPLYING}`{shell.gist(prompt.text)}`)"
+        elif said:
+            start, end = list(sentences(said, 0, len(said)))[-1]
+            found.text += f"{REPLYING}“{one_line(said[start:end], tuning.GIST_CHARS).rstrip(':')}”)"
+    return found
 
 
 def answer_findings(turn: Turn) -> list[Excerpt]:
@@ -87,6 +119,27 @@ def _typed(text: str) -> Iterator[list[tuple[int, int]]]:
         if block.form in ("paragraph", "item") and not text.startswith("<", block.start):
             spans = list(sentences(text, block.start, min(block.end, block.start + tuning.TYPED_CHARS)))
             yield [(start, end) for start, end in spans if not _is_code(text[start:end])]
+
+
+def _says_enough(said: str) -> bool:
+    """A short choice tells something, but a short wish is only a request."""
+    least = tuning.SHORTEST if said.lower().startswith(("i ", "i'")) else tuning.SHORTEST_CHOICE
+    return len(said.encode(errors="replace")) >= least
+
+
+def _past_errands(text: str, start: int, end: int) -> int:
+    """Of "fix the login, and make small commits", only the second half holds tomorrow."""
+    while (comma := text.find(", ", start, end)) > 0:
+        errand = text[start:comma]
+        if not re.match(_ERRAND, errand) or classify(errand) or not classify(text[comma + 2 : end]):
+            break
+        start = comma + 2
+    return start
+
+
+def _past_filler(text: str, start: int, end: int) -> int:
+    filler = re.compile(_GO_AHEAD).match(text, start, end)
+    return filler.end() if filler else start
 
 
 def _is_code(line: str) -> bool:

@@ -4,7 +4,7 @@ import re
 from hashlib import blake2b
 
 from tesserae_core.compile.findings import grammar
-from tesserae_core.compile.findings.tokens import PAUSE, STOP, stems, tokens, wordlist
+from tesserae_core.compile.findings.tokens import PAUSE, STOP, stems, tokens, without_prompt, wordlist
 from tesserae_core.compile.model import Kind
 
 _ROLES = {
@@ -22,7 +22,7 @@ def fingerprint(kind: Kind, text: str) -> int:
     bound to the word that they govern, and values keep their order.
     """
     if kind == "rule":
-        text = re.sub(r"(?i)\b(?:from now on|(?:going|moving) forward)\b", "", text)
+        text = re.sub(r"(?i)\b(?:from now on|(?:going|moving) forward)\b", "", without_prompt(text))
     said = text.split() if kind == "command" else _meaning(text) or text.split()
     digest = blake2b("\0".join([kind, *said]).encode(errors="replace"), digest_size=8).digest()
     return int.from_bytes(digest, signed=True)

@@ -6,9 +6,10 @@ from msgspec import Struct
 
 from tesserae_core.compile.findings import tuning
 from tesserae_core.compile.findings.tokens import wordlist
+from tesserae_core.words import one_line
 
 _PIECE = (
-    r"""(?:[^\s'"\\;&|()]++|\\.|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?|(?<=\$)\([^()]*+\)|(?<=>)&|&(?=>))++"""
+    r"""(?<!\S)#[^\n]*+|(?:[^\s'"\\;&|()]++|\\.|'[^']*+'?|"(?:[^"\\]++|\\.)*+"?|(?<=\$)\([^()]*+\)|(?<=>)&|&(?=>))++"""
     r"""|&&|\|\||[;|&()\n]"""
 )
 _SEPARATORS = frozenset(("&&", "||", ";", "|", "&", "(", ")", "\n"))
@@ -44,6 +45,8 @@ def steps(command: str) -> list[Step]:
             if words and not piped and (step := _step(words)):
                 found.append(step)
             words, piped = [], piece == "|"
+        elif piece[0] == "#":
+            continue
         elif redirected:
             redirected = False
         elif piece.lstrip("12&").startswith(">"):
@@ -51,6 +54,10 @@ def steps(command: str) -> list[Step]:
         else:
             words.append(piece)
     return found
+
+
+def gist(command: str) -> str:
+    return one_line(" && ".join(step.text for step in steps(command)) or command, tuning.GIST_CHARS)
 
 
 def _step(words: list[str]) -> Step | None:

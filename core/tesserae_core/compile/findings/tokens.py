@@ -21,6 +21,8 @@ class Token(NamedTuple):
 PAUSE = Token(",")
 STOP = Token(".")
 
+REPLYING = " (replying to: "
+
 _ABBREVIATIONS = ("e.g.", "i.e.", " vs.", " cf.", "E.g.")
 _FULL_STOP = r"[.!?。！？](?:[*\"”)]{0,3}\s+|(?<=[。！？]))"
 _PIECE = r"`+[^`\n]{1,200}`+\S*|['\"‘“][^'\"’”\n]{1,80}['\"’”](?![A-Za-z])\S*|\S+"
@@ -31,6 +33,11 @@ _TRIM = "*,;:!?()[]'\"‘’“”«»`…。！？，、—–"
 
 def wordlist(text: str) -> frozenset[str]:
     return frozenset(text.split())
+
+
+def without_prompt(rule: str) -> str:
+    """The user's own words, without what they were a reply to."""
+    return rule.partition(REPLYING)[0]
 
 
 def sentences(text: str, start: int, end: int, *, wrapped: bool = False) -> Iterator[tuple[int, int]]:

@@ -9,11 +9,15 @@ LONGEST_MEAN_WORD = 17
 SELF_SUFFICIENT = 100
 """A shorter paragraph or item is joined to its neighbour."""
 STATEMENT_CHARS = 480
+JOINED_CHARS = 700
+"""The most that a statement grows to by taking in what leans on it."""
 LONGEST = 850
 """A longer sentence is pasted data. With its topic, a finding stays under 1,000."""
 NEWS_CHARS = 100
 """A sentence this short that tells how the tests or the branch stand says nothing else."""
-TOPIC_CHARS = 90
+TOPIC_CHARS = 120
+NARROW_HEADING = 3
+"""A heading of this level or deeper is over a single point."""
 TITLE_CHARS = 79
 SNIPPET_CHARS = 140
 MESSAGE_CHARS = 60_000
@@ -25,6 +29,14 @@ KEPT_SHARE = 0.4
 """A message gives its best statements until they pass `FREE_CHARS` and this share of its length."""
 BEST_PROSE = 0.88
 """Below a user's standing rule."""
+
+QUOTED_FROM = 0.33
+FLAWED = 0.3
+"""The share of its weight that a flawed statement keeps, which puts it below `QUOTED_FROM`."""
+OPENING_CHARS = 160
+SLIGHT = 0.42
+WEIGHTY = 0.55
+"""The less a statement weighs, the less it takes to find it flawed."""
 
 CUE_WORTH = {
     cues.CAUSE: 0.16,
@@ -62,15 +74,23 @@ OWN_DOINGS = 0.08
 IN_PASSING = 0.08
 """For a short remark between tool calls that gives no cause or choice."""
 BY_LINE_NUMBER = 0.05
+CHORE_COMMIT = 0.5
+"""The share of its weight that a commit about tests, docs or formatting keeps."""
 
 TYPED_CHARS = 2_500
 """A longer message from the user is mostly pasted."""
+SHORTEST_CHOICE = 28
+TERSE = 50
+"""Both in bytes, as a character of Korean says as much as three of English."""
+CONTEXT_TURNS = 8
+"""How far back what a terse rule replies to may be."""
 LASTING_RULE = 0.95
 GENERAL_RULE = 0.8
 ANSWERED = 0.7
 CORRECTION = 0.66
 WISH = 0.6
 HABIT = 0.58
+SUGGESTION = 0.45
 
 COMMAND_CHARS = 2_000
 COMMAND = 0.62
