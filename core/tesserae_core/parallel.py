@@ -13,6 +13,9 @@ T = TypeVar("T")
 R = TypeVar("R")
 
 _MOST_WORKERS = 4
+_LOTS = 32
+_MOST_IN_A_LOT = 16
+"""Items go out in lots, since handing one over costs as much as a small one's work."""
 
 
 def spread(work: Callable[[T], R], items: Sequence[T], *, worthwhile: bool) -> Iterator[R]:
@@ -31,16 +34,21 @@ def spread(work: Callable[[T], R], items: Sequence[T], *, worthwhile: bool) -> I
     from multiprocessing import get_context
 
     pool = ProcessPoolExecutor(workers, get_context("fork"), initializer=_follow_parent)
-    waiting: deque[Future[R]] = deque()
+    waiting: deque[Future[list[R]]] = deque()
+    size = min(_MOST_IN_A_LOT, len(items) // _LOTS + 1)
     try:
-        for item in items:
-            waiting.append(pool.submit(work, item))
-            if len(waiting) > 2 * workers:
-                yield waiting.popleft().result()
+        for start in range(0, len(items), size):
+            waiting.append(pool.submit(_lot, work, items[start : start + size]))
+            if len(waiting) > 3 * workers:
+                yield from waiting.popleft().result()
         while waiting:
-            yield waiting.popleft().result()
+            yield from waiting.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
+
+
+def _lot(work: Callable[[T], R], items: Sequence[T]) -> list[R]:
+    return [work(item) for item in items]
 
 
 def _follow_parent() -> None:

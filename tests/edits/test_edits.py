@@ -172,3 +172,25 @@ def test_the_brief_fits_in_any_script(memory):
 def test_hidden_words_are_in_no_distilled_file_though_they_opened_the_session(memory):
     memory.edits.hide(memory.read.query("make lint").hits[0].id)
     assert not any(b"make lint" in data for name, data in files(memory).items() if "distilled" in name)
+
+
+def test_a_brief_or_context_repeated_without_its_tags_is_not_learned(memory, home, project):
+    known = memory.refresh().findings
+    chat = Transcript(home, project, "s2", day=1)
+    for served in (memory.brief.compose().text, memory.read.context("idempotency lint").text):
+        bare = "\n".join(served.splitlines()[1:-1])
+        chat.user(bare).assistant(bare)
+    assert memory.refresh().findings == known
+
+
+def test_the_agents_repetition_of_a_replaced_rule_goes_with_it(memory, home, project):
+    chat = Transcript(home, project, "s2", day=1).user("Always use npm for installs.")
+    chat.assistant("Understood, I will always use npm for installs.")
+    Transcript(home, project, "s3", day=2).user("Use pnpm instead of npm for installs.")
+    memory.refresh()
+    assert ["pnpm" in hit.text for hit in memory.read.query("npm installs").hits] == [True]
+
+
+def test_guidance_under_a_name_that_is_no_key_is_pointed_out(memory, cli):
+    (memory.store.folder / "extraction-guidance-reviewer.md").write_text("Be brief.")
+    assert "Name it extraction-guidance-claude-code+me+reviewer.md" in cli("distill").err

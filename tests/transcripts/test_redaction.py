@@ -245,3 +245,11 @@ def test_an_excerpt_never_holds_part_of_a_secret(padding):
     excerpt = failure_excerpt(f"error: {'.' * padding} {key[:9]}\x1b[0m{key[9:]}\n" * 9)
     assert "ghp" not in excerpt
     assert 0 < len(excerpt) <= EXCERPT_CHARS
+
+
+@pytest.mark.parametrize(
+    "command",
+    ["npm config set //example.com/:_authToken {}", "openssl enc -k {}", "openssl rsa -passin pass:{}"],
+)
+def test_a_secret_given_to_a_command_without_an_equals_sign(command):
+    assert redact(command.format("abcd1234" + "efgh5678J")) == command.format("[redacted]")

@@ -1,5 +1,6 @@
 """What only the whole project can tell of a finding: whether it recurs, was replaced, or was edited."""
 
+import sqlite3
 from collections import defaultdict
 from collections.abc import Sequence
 
@@ -14,11 +15,12 @@ from tesserae_core.compile.rows import MEMOS, Rows
 from tesserae_core.compile.session import Doc, Episode, content_hash, searchable
 from tesserae_core.org.roles import Assigner
 from tesserae_core.store.edits import Edit
-from tesserae_core.words import one_line
+from tesserae_core.words import one_line, terms
 
 _DOUBT_LEFT = 0.65
 """Each further session that repeats a finding leaves this share of the doubt."""
 _MOST_WITNESSES = 5
+_ACKNOWLEDGING_TERMS = 4
 _MEMO_WEIGHTS = {"user": 1.0, "agent": 0.8}
 
 
@@ -87,6 +89,7 @@ def mark(rows: Rows, edits: Sequence[Edit]) -> None:
     for no, (status, _) in sorted(wanted.items(), key=lambda item: item[1][0] == "hidden"):
         if status != "live":
             wanted.update({passage: (status, False) for (passage,) in db.execute(_PASSAGES, (no,))})
+            wanted.update({echo: (status, False) for echo in _echoes(db, no) if echo not in wanted})
     marked = db.execute("SELECT no, status, pinned FROM docs WHERE status != 'live' OR pinned")
     before = {no: (status, bool(pinned)) for no, status, pinned in marked}
     for no in wanted.keys() | before.keys():
@@ -106,6 +109,21 @@ _PASSAGES = """
     SELECT p.no FROM docs AS f JOIN docs AS p USING (session, position)
     WHERE f.no = ? AND f.kind IS NOT NULL AND p.kind IS NULL AND p.start < f.end AND f.start < p.end
 """
+_REPLIES = """
+    SELECT f.text, p.no, p.text FROM docs AS f JOIN docs AS p
+    ON p.session = f.session AND p.position = f.position + 1
+    WHERE f.no = ? AND f.kind = 'rule' AND p.speaker = 'assistant'
+"""
+
+
+def _echoes(db: sqlite3.Connection, no: int) -> list[int]:
+    """Where the agent's short reply says a user's rule back, as in "Understood, I will use npm"."""
+    found = []
+    for rule, echo, reply in db.execute(_REPLIES, (no,)):
+        said, again = set(terms(rule)), set(terms(reply))
+        if len(said & again) * 2 >= max(len(said), len(again) - _ACKNOWLEDGING_TERMS, 1):
+            found.append(echo)
+    return found
 
 
 def _memo(edit: Edit) -> Doc:

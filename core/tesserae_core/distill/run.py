@@ -15,6 +15,7 @@ from tesserae_core.distill.results import AgentEstimate, AgentResult, Estimate, 
 from tesserae_core.distill.writer import Writer, described
 from tesserae_core.errors import InputError, NothingToReadError, StoreError
 from tesserae_core.events import Distilling, Notice, Progress, Report, ignore
+from tesserae_core.org.chart import Chart
 from tesserae_core.providers.llm import Model, identity
 from tesserae_core.store import database
 from tesserae_core.store.gate import gate
@@ -36,6 +37,7 @@ def distill(
         _Run(Writer(store, index, ignore, dry=True), options, model)  # refuse bad input before any write
     with gate(store, report), open_index(store) as index:
         run = _Run(Writer(store, index, report), options, model)
+        _point_out_stray_guidance(store, run.writer.chart, report)
         if among:
             wanted = among(index)
             run.keys = [key for key in run.keys if key in wanted]
@@ -47,6 +49,17 @@ def estimate(store: Store, options: Options, model: Model | None) -> Estimate:
     with closing(database.peek(store.index, schema.VERSION) or compile_in_memory(store)) as db:
         db.execute("BEGIN")
         return _estimate(_Run(Writer(store, Index(db), ignore, dry=True), options, model))
+
+
+def _point_out_stray_guidance(store: Store, chart: Chart, report: Report) -> None:
+    present = set(store.folder.glob("extraction-guidance-*.md"))
+    for path in sorted(present and present - set(map(store.guidance, chart.keys))):
+        try:
+            meant = store.guidance(chart.resolve(path.stem.removeprefix("extraction-guidance-")))
+            advice = f"Name it {meant.name}"
+        except InputError as error:
+            advice = str(error)
+        report(Notice(f"{path} is not used, as its name holds no agent's whole key. {advice}", "warning"))
 
 
 def _estimate(run: "_Run") -> Estimate:

@@ -13,6 +13,7 @@ from tesserae_core.compile.model import Finding
 from tesserae_core.compile.opening import open_index
 from tesserae_core.org.chart import Chart
 from tesserae_core.org.keys import ROOT
+from tesserae_core.recall.served import served
 from tesserae_core.store import atomic
 from tesserae_core.store.paths import Store
 from tesserae_core.words import one_line, terms
@@ -30,7 +31,6 @@ _SAME_SUBJECT = 0.45
 """A finding adds little if this share of its terms, or of the other's, is in one that is already chosen."""
 _FEW_TERMS = 6
 _TROUBLE = r"(?i)\b(?:fail|bug\b|panic|crash|hang|leak|break|broke|silently|wrong|race\b|root cause)"
-_OPEN, _CLOSE = "<tesserae-memory>", "</tesserae-memory>"
 
 
 class _Section(Struct):
@@ -117,20 +117,20 @@ def compose(
     It states what was said, as commands can pass for injection.
     """
     whose = f"the agent {one_line(agent, 100)}" if agent else "this project"
-    head = f"{_OPEN}\nWhat earlier sessions of {whose} recorded. Each id can be looked up through Tesserae."
-    room = BRIEF_BYTES - len(f"{head}\n{_CLOSE}".encode())
+    head = f"What earlier sessions of {whose} recorded. Each id can be looked up through Tesserae."
+    room = BRIEF_BYTES - len(served(head).encode())
     groups: dict[str, list[str]] = {}
     ids = []
     of_notes = (("Notes", id_, one_line(body, _LINE_CHARS)) for id_, body in (notes or {}).items())
     for heading, id_, text in chain(_chosen(index, keys, admits), of_notes):
-        line = f"- {text.replace(_CLOSE, '')} [{id_.rpartition(':')[2][:8]}]"
+        line = f"- {text} [id {id_.rpartition(':')[2][:8]}]"
         cost = len(f"{line}\n".encode()) + (0 if heading in groups else len(f"\n## {heading}\n"))
         if cost <= room:
             room -= cost
             groups.setdefault(heading, []).append(line)
             ids.append(id_)
     body = [f"\n## {heading}\n" + "\n".join(lines) for heading, lines in groups.items()]
-    return Brief(agent, "\n".join([head, *body, _CLOSE]) if body else "", ids)
+    return Brief(agent, served("\n".join([head, *body])) if body else "", ids)
 
 
 def _chosen(

@@ -1,6 +1,7 @@
 """Reading one source and making its records fit to keep: pure work, so that several can run at once."""
 
 import os
+import re
 from collections import Counter
 from typing import NamedTuple
 
@@ -12,6 +13,11 @@ from tesserae_core.transcripts.readers.base import Cursor, Scope
 from tesserae_core.transcripts.redaction import redact
 from tesserae_core.words import clip
 
+_SERVED_LINES = (
+    r"(?m)^(?:.* \[id [0-9a-f]{8}\]|### \[[A-Za-z]+:[0-9a-f]{12}\] .*(?:\n(?:>|\*\*).*)*"
+    r"|What earlier sessions of .* through Tesserae\.)$"
+)
+"""The lines of a brief or a context, which an agent may repeat without the tags."""
 _TURN_CHARS = 1_000_000
 _COMMAND_CHARS = 8_000
 _FACT_CHARS = 1_000
@@ -92,6 +98,8 @@ def _printable(text: str) -> str:
 def _unserved(text: str) -> str:
     """Without the memory that Tesserae served, wherever it was echoed. A cut echo runs to the end."""
     opening, closing = SERVED_TAGS
+    if "[id " in text or "### [" in text or "through Tesserae." in text:
+        text = re.sub(_SERVED_LINES, "", text).strip()
     if opening not in text:
         return text
     first, *rest = text.split(opening)

@@ -26,6 +26,7 @@ _BEARER = rf"(?i:bearer) {_CREDENTIAL}"
 _COOKIES = rf"(?i:cookie){_HEADER}(?P<jar>[\w.-]{{1,80}}=[^\n\"'`\\]*)"
 _COOKIE = r"(?:^|; ?)(?!(?i:path|domain|expires|max-age|samesite)=)[\w.-]+=([^;\s]+)"
 _SQL = rf"(?i:identified (?:with \w+ )?by ){VALUE}"
+_SETTING = rf"(?i:config set (?:-\S+ )?\S{{0,200}}?(?:token|password|secret|_auth|api[_.-]?key) ){VALUE}"
 
 _ARGUMENTS = r"(?:\\\r?\n|\"[^\"\n]{0,500}+\"|'[^'\n]{0,500}+'|[^\n|;&`]|[|;&](?=\w))*+"
 _LOGIN = r"\s(?:-[a-zA-Z]{0,4}[uU] ?|--(?:proxy-)?user[ =])"
@@ -37,6 +38,7 @@ _FLAGS = {
     b" login ": r"\s-p ",
     b"redis-cli": r"\s-a ",
     b"sqlcmd": r"\s-P ?",
+    b"openssl": r"\s(?:-k |-pass(?:in|out)? pass:)",
     b"curl": _LOGIN,
 }
 
@@ -93,6 +95,9 @@ def in_commands(text: str, folded: bytes) -> Iterator[Span]:
     for match in matches(text, folded, b"identified ", _SQL):
         if match["quote"] in ("'", '"') and not is_placeholder(match["quoted"]):
             yield match.span("quoted")
+    for match in matches(text, folded, b"config set ", _SETTING):
+        if not is_placeholder(text[slice(*value_span(match))]):
+            yield value_span(match)
     if b" -" not in folded:
         return
     for program, flag in _FLAGS.items():
