@@ -162,3 +162,18 @@ def test_the_bytes_survive_time_zone_hash_seed_and_the_loss_of_the_transcripts(h
     shutil.rmtree(home / ".claude")
     shutil.rmtree(project / ".tesserae")
     assert build("Asia/Seoul", "2") == first
+
+
+@pytest.mark.parametrize(
+    ("first", "later"),
+    [
+        ("Always format with black.", "We switched to ruff. Always format with ruff."),
+        ("Never use mocks in unit tests.", "You can use mocks in unit tests now."),
+        ("Never use emoji in commit messages.", "It's fine to use emoji in commit messages again."),
+    ],
+)
+def test_a_rule_is_lifted_in_everyday_words(home, project, first, later):
+    Transcript(home, project).user(first)
+    Transcript(home, project, "s2", day=30).user(later)
+    old, *new = findings(refreshed())
+    assert old.status == "superseded" and {one.status for one in new} == {"live"}

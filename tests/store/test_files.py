@@ -114,3 +114,11 @@ def test_a_damaged_sidecar_is_named_set_aside_and_recovered(store):
     assert store.sidecar.with_name("sidecar.db.damaged-1").read_bytes() == cut
     with open_sidecar(store) as sidecar:
         assert len(sidecar.accesses()) > 1000
+
+
+def test_tesserae_dir_may_not_be_a_folder_that_is_in_other_use(project, cli, monkeypatch):
+    (project / "graph.json").write_text("mine")
+    monkeypatch.setenv("TESSERAE_DIR", ".")
+    result = cli("remember", "Staging resets on Sundays.")
+    assert result.code == 1 and "new or empty folder" in result.err
+    assert sorted(path.name for path in project.iterdir()) == [".git", "graph.json"]

@@ -27,6 +27,7 @@ class Sharing(Struct):
 
 
 def share(store: Store, account: str | None = None) -> Sharing:
+    store.refuse_unsafe()
     if not store.folder.is_relative_to(store.root) or _git(store, "rev-parse", "--git-dir") is None:
         raise InputError(f"{store.folder} is not in a git repository, and git is what carries shared memory.")
     with gate(store):

@@ -92,6 +92,20 @@ class Store:
                 f"{self.folder} was written by the published `tesserae` package, so it is read-only here. "
                 "Set TESSERAE_DIR to keep this memory in another folder."
             )
+        if self.folder.name != ".tesserae" and (other := self._other_file()):
+            raise StoreError(
+                f"{self.folder} holds other files, such as {other}, which Tesserae could overwrite. "
+                "Set TESSERAE_DIR to a new or empty folder."
+            )
+
+    def _other_file(self) -> str | None:
+        """What shows that a folder never used as a store is in use for something else."""
+        names = os.listdir(self.folder) if self.folder.is_dir() else []
+        ours = self.ignore_file.is_file() and self.ignore_file.read_bytes().startswith(IGNORE_ALL)
+        if ours or "gate.lock" in names:
+            return None
+        prepared = r"config\.json|agents|.*guidance.*\.md|\.DS_Store|\..*\.tmp"
+        return min((name for name in names if not re.fullmatch(prepared, name)), default=None)
 
     def create(self) -> None:
         """Make the folder, hidden from git."""

@@ -6,7 +6,9 @@ earlier one goes only when nothing that it demands is left.
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from itertools import islice
+from itertools import groupby, islice
+
+from msgspec.structs import replace
 
 from tesserae_core.compile.findings import tuning
 from tesserae_core.compile.findings.claims import Claim, Signal, claims
@@ -14,8 +16,19 @@ from tesserae_core.compile.findings.claims import Claim, Signal, claims
 
 def supersessions(rules: Sequence[tuple[str, int, str]]) -> list[tuple[str, str]]:
     """The (new id, old id) pairs among rules given as (id, at, text) in time order."""
-    standing = _Standing()
-    return [(rule, old) for rule, _, text in rules for old in standing.add(rule, claims(text))]
+    standing, pairs = _Standing(), list[tuple[str, str]]()
+    for _, said_together in groupby(rules, key=lambda rule: rule[1]):
+        before: list[Claim] = []
+        for rule, _, text in said_together:
+            before = [_announced(claim, before) for claim in claims(text)]
+            pairs += [(rule, old) for old in standing.add(rule, before)]
+    return pairs
+
+
+def _announced(claim: Claim, before: list[Claim]) -> Claim:
+    """In "We switched to ruff. Format with ruff." the first sentence marks the second as a change."""
+    changed = any(one.signal and not one.negative and one.terms <= claim.terms for one in before)
+    return replace(claim, signal=max(claim.signal, Signal.CHANGE)) if changed else claim
 
 
 class _Standing:

@@ -77,6 +77,10 @@ _WISH = (
     r"|\b(?:on a (?:décidé|choisi)|on part sur|je préfère|je veux|prefiero|decidimos)\b"
     r"|기로 (?:했|하)|로 (?:가자|하자|갑시다|결정)|ことにし|决定"
 )
+_ALLOWS = (
+    r"\b(?:(?:you|we) (?:can|may)|(?:fine|ok|okay|allowed|free) to) "
+    r"(?:now use\b|use \w.* (?:now|again)$)"
+)
 _MANNER = (
     r"\b(?:after (?:each|every)|before (?:each|every|you|\w+ing)|if possible"
     r"|when(?:ever)? (?:\w+ing|necessary|needed))\b"
@@ -107,7 +111,7 @@ def classify(sentence: str) -> tuple[Kind, float] | None:
         return "rule", tuning.LASTING_RULE
     if re.search(_DIAGNOSIS, line):
         return "cause", tuning.ANSWERED
-    if re.match(_LABELLED, sentence):
+    if re.match(_LABELLED, sentence) or (re.search(_ALLOWS, line) and not passing):
         return "rule", tuning.GENERAL_RULE
     if any(re.search(_ABSOLUTE, clause) for clause in clauses) and not line.startswith(("why", "you never")):
         return "rule", tuning.LASTING_RULE
