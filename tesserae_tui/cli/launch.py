@@ -44,7 +44,7 @@ def _need_terminal() -> None:
     if not (sys.stdin.isatty() and sys.stdout.isatty()):
         raise InputError(
             "The app needs a terminal, and its input or output is not one. Every job also has a command, "
-            "such as `tesserae refresh`, `tesserae agents tree` or `tesserae query TEXT`. See: tesserae --help"
+            "such as `tesserae refresh` or `tesserae query TEXT`. See: tesserae --help"
         )
 
 

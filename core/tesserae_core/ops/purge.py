@@ -42,7 +42,7 @@ class Purge(Struct):
 
 class _Journal(journals.Journal):
     sessions: list[str]
-    holders: list[str] = []
+    holders: list[str]
     """The sessions that hold the string."""
 
 
