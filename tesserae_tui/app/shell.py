@@ -11,6 +11,7 @@ from typing import Any, ClassVar
 from rich.text import Text
 from textual.app import App
 from textual.binding import BindingType
+from textual.events import Key
 
 from tesserae_core.api.memory import Memory, find_projects
 from tesserae_core.api.settings import Settings
@@ -55,6 +56,10 @@ class Tesserae(App[None]):
             await self.push_screen(self.workspace)
         else:
             await self.action_pick_project()
+
+    def on_key(self, event: Key) -> None:
+        if not self.screen_stack:  # typed just before `q`, and still on its way when the screens closed
+            event.prevent_default()
 
     async def run_action(self, *args: Any, **options: Any) -> bool:
         """A key that fails is explained like a worker that fails, and the app goes on."""

@@ -1,9 +1,12 @@
 """Paid runs, and the sleep cycle as the app shows it."""
 
 import json
+import re
 
 from tesserae_core.engine.schedule import Options
+from tesserae_core.recall.results import View
 from tesserae_core.store.overlay import open_overlay
+from tesserae_core.store.sidecar import LedgerEntry, open_sidecar
 from tests.app.driving import using
 from tests.support.claude import Transcript
 from tests.support.engines import headless, until
@@ -90,3 +93,20 @@ async def test_the_app_follows_an_engine_that_already_runs(compiled, tmp_path):
             await person.press("c")
             await person.until(lambda: "Consolidated" in person.log)
         assert engine.poll() is None
+
+
+async def test_what_has_faded_is_in_the_ledger_and_still_opens(utc, compiled):
+    [finding] = compiled.read.browse(View("planner")).findings
+    with open_sidecar(compiled.store, write=True) as sidecar:
+        sidecar.append_ledger([LedgerEntry(finding.agent, finding.id, "demoted", "no room", finding.at)])
+    async with using(compiled) as person:
+        await person.choose("reviewer")
+        assert re.search(r"work 2 Mar [▂-█]▁+[▂-█] 3 Mar", person.screen)
+        await person.press("L")
+        assert "Nothing has been absorbed or demoted." in person.screen
+        await person.choose("planner")
+        await person.press("L")
+        assert "demoted: no room" in person.screen
+        assert "rollback" in person.screen
+        await person.press("enter", "enter")
+        assert "◆ source" in person.screen

@@ -51,6 +51,8 @@ async def test_folding_the_mouse_and_copying():
         assert len(person.space.agents.rows.listing.rows) == 2
         await person.press("l", "G", "enter", "Y")
         assert person.app.clipboard == "DistilledNote:a1"
+        await person.press("j", "1", "k", "j", "enter", "Y")
+        assert person.app.clipboard == "DistilledNote:c3"
 
 
 async def test_the_log_follows_its_tail_until_the_cursor_leaves_it():
@@ -99,3 +101,20 @@ async def test_the_theme_is_remembered():
     async with using(Fixed()) as person:
         await person.press("T")
     assert Settings().theme() == "light"
+
+
+async def test_the_embedding_model_is_fetched_only_after_a_yes(monkeypatch):
+    commands = []
+
+    async def run_command(root, command, report):
+        commands.append(" ".join(command))
+        return b"{}"
+
+    monkeypatch.setattr("tesserae_tui.app.tasks.run_command", run_command)
+    memory = Fixed(empty=True)
+    memory.runner.refresh_now = lambda: None
+    async with using(memory) as person:
+        await person.press("E", "escape")
+        assert commands == []
+        await person.press("E", "enter")
+        assert commands == ["embeddings setup", "associate"]

@@ -40,6 +40,7 @@ class ExplorerPane(Pane[Any]):
         self._lane = Lane(self)
         self._crumbs = Banner(self._draw_crumbs, id="crumbs")
         self._body = Holder(self.rows, self.reader, id="page")
+        self._left: dict[tuple[str, bool], MemoryPage] = {}
         self._loading = False
         self._opens_due = 0
         self._list_height: int | str = "1fr"
@@ -66,14 +67,19 @@ class ExplorerPane(Pane[Any]):
         return list(self.page.hints)
 
     def select(self, org: Org, key: str) -> None:
-        """Start again from this agent's memory."""
+        """Start again from this agent's memory, where it was left if nothing has changed since."""
         if key != self.home.key:
-            self._replace_home(MemoryPage(org, key, by_topic=self.home.by_topic), tuning.SETTLE_SECONDS)
+            self._keep_place()
+            by_topic = self.home.by_topic
+            self._left[self.home.key, by_topic] = self.home
+            page = self._left.get((key, by_topic)) or MemoryPage(org, key, by_topic=by_topic)
+            self._replace_home(page, tuning.SETTLE_SECONDS)
 
     def reload(self, org: Org, key: str, *, edited: bool = False) -> None:
         """Memory has changed. Each page keeps its place, and loads again when it is next seen."""
+        self._left.clear()
         if key != self.home.key:
-            return self.select(org, key)
+            return self._replace_home(MemoryPage(org, key, by_topic=self.home.by_topic))
         self._keep_place()
         before, self.home = self.home, MemoryPage(org, key, self.home.chosen, self.home.by_topic)
         self.home.place, self.home.listing, self.pages[0] = before.place, before.listing, self.home
