@@ -90,7 +90,9 @@ def test_planted_journals_are_not_carried_out(clone):
     renaming = {"version": 1, "seal": "", "keys": {REVIEWER: "a:b:../../../x"}, "registry": registry}
     before = snapshot(clone / "agents")
     (clone / "renaming.json").write_text(json.dumps(renaming))
-    (clone / "purging.json").write_text('{"version": 1, "seal": "", "sessions": ["Session:../../x"]}')
+    (clone / "purging.json").write_text(
+        '{"version": 1, "seal": "", "sessions": ["Session:../../x"], "holders": []}'
+    )
     (clone / "editing").touch()
     assert said([("agents", "tree")] * 2).count("not written by Tesserae on this machine") == 2
     assert run("agents", "tree").code == 0
