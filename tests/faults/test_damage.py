@@ -109,6 +109,14 @@ def test_with_its_spare_gone_too_a_file_stops_writes_until_the_user_gives_it_up(
     assert CAUSE in furnished.graph.read_text()
 
 
+def test_a_damaged_record_of_connections_does_not_stop_their_removal(furnished):
+    assert run("connect", "gemini", "--yes").code == 0
+    (furnished.archive / "connections.json").write_bytes(b"{")
+    assert "connections.json was damaged" in run("connect", "gemini", "--remove", "--yes").err
+    assert run("connect", "gemini", "--remove", "--yes").code == 0
+    assert not (furnished.root / ".gemini").exists()
+
+
 def test_a_moved_project_finds_its_archive_even_without_the_card(furnished, tmp_path):
     for path in furnished.archive.glob("project.json*"):
         path.unlink()

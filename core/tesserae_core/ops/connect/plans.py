@@ -7,7 +7,7 @@ from msgspec import Struct
 
 from tesserae_core.ops.connect import entries, files
 from tesserae_core.ops.connect.files import FileChange, Origin
-from tesserae_core.store import documents
+from tesserae_core.store import documents, spared
 from tesserae_core.store.gate import gate
 from tesserae_core.store.paths import Store
 
@@ -61,12 +61,12 @@ def apply(store: Store, plan: Plan) -> None:
                 receipt.made_folders.remove(folder)
                 with suppress(OSError):  # it holds something of the user's by now
                     (store.root / folder).rmdir()
-            documents.write(_receipt_path(store), receipt)
+            spared.write(_receipt_path(store), receipt)
         else:
             missing = [folder for folder in folders if not (store.root / folder).exists()]
             receipt.made_folders = sorted({*receipt.made_folders, *missing})
             receipt.files |= {change.name: change.origin for change in plan.changes}
-            documents.write(_receipt_path(store), receipt)  # first, so that a killed run can be undone
+            spared.write(_receipt_path(store), receipt)  # first, so that a killed run can be undone
             files.make(store.root, plan.changes)
 
 
@@ -75,4 +75,6 @@ def _receipt_path(store: Store) -> Path:
 
 
 def _read_receipt(store: Store) -> _Receipt:
-    return documents.read(_receipt_path(store), _Receipt) or _Receipt()
+    return (
+        spared.read(_receipt_path(store), _Receipt, "the record of which files `connect` made") or _Receipt()
+    )
