@@ -12,6 +12,7 @@ from tesserae_core.store.paths import Store
 from tesserae_core.transcripts.diagnosis import diagnose
 from tesserae_core.transcripts.readers import claude
 from tesserae_core.transcripts.readers.base import Cursor
+from tesserae_core.transcripts.readers.claude.prompts import notifications
 from tesserae_core.transcripts.scope import ProjectScope
 from tests.support.claude import Transcript
 from tests.support.corpora import install, needs_shared
@@ -210,3 +211,8 @@ def test_real_transcripts(home, store, corpus, mains, runs, roles):
     assert not any("[Tool: " in turn.text for one in children for turn in one.turns)
     diagnosis = diagnose(store)
     assert (diagnosis.skipped, diagnosis.warnings) == ({}, [])
+
+
+def test_a_report_that_was_escaped_as_xml_is_read_as_written():
+    notice = "<task-notification><task-id>a1</task-id><result>n &lt; 4 &amp;&amp; ok</result>"
+    assert list(notifications(notice)) == [("a1", "n < 4 && ok")]

@@ -31,6 +31,12 @@ _COMPLIMENT = (
     r"\b(?:is|are|seems) (?:\*\*)?(?:sound|solid|good|reasonable|well-\w+|correctly \w+)\b"
     r"(?! because|.* but )"
 )
+_ALL_CLEAR = (
+    r"^\W*(?:PASS|OK|LGTM)\b|\b[Nn]o (?:change|action|fix)s? (?:is |are )?(?:needed|required)"
+    r"|\b[Tt]his is (?:safe|acceptable|fine)\b(?! because|.* but )|\bnot a regression\b"
+    r"|\bpreserves? (?:the |all )?(?:original|existing) (?:functionality|behaviou?r)"
+)
+"""A review's verdict that there is nothing to act on."""
 _NUMBERED_POINT = r"Finding \d|# \d"
 _TEASERS = ("<!--", "finding below", "findings below", "issues that need to be")
 """Markup, or the announcement of points that are not included."""
@@ -98,9 +104,11 @@ class Quote:
         return verb in _DONE and not excused and not self.found & cues.CAUSE
 
     def _is_a_compliment(self) -> bool:
-        """By its section or by its first words, whatever follows."""
+        """By its section, its verdict or its first words, whatever follows."""
         section = cues.heading_cues(self.statement.section)
         if section & cues.PRAISE and section & cues.BOOKKEEPING and not section & cues.FAULT:
+            return True
+        if not self.found & cues.CAUSE and re.search(_ALL_CLEAR, self.body):
             return True
         first = self.opening.partition(". ")[0]
         return (

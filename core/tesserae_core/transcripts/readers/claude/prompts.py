@@ -50,7 +50,7 @@ def notifications(text: str) -> Iterator[tuple[str, str]]:
     for notice in text.split("<task-notification>")[1:]:
         result = notice.partition("<result>")[2].rpartition("</result>")[0]
         if result.strip():
-            yield tagged(notice, "task-id"), result
+            yield tagged(notice, "task-id"), _unescaped(result)
 
 
 def summary(text: str) -> str:
@@ -69,3 +69,10 @@ def tagged(text: str, tag: str) -> str:
 def _until(text: str, start: int, closing: str) -> tuple[str, int]:
     end = text.find(closing, start)
     return (text[start:end], end + len(closing)) if end >= 0 else ("", -1)
+
+
+def _unescaped(result: str) -> str:
+    """Newer versions escape a result as XML, and then it holds no bare `<`."""
+    if "<" in result:
+        return result
+    return result.replace("&lt;", "<").replace("&gt;", ">").replace("&amp;", "&")
