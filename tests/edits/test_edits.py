@@ -4,8 +4,10 @@ import shutil
 import sys
 
 import pytest
+from msgspec.structs import replace
 
 from tesserae_core import Memory
+from tesserae_core.compile import compiler, session
 from tesserae_core.recall.brief import BRIEF_BYTES
 from tesserae_core.recall.results import View
 from tesserae_core.store.gate import gate
@@ -194,3 +196,18 @@ def test_the_agents_repetition_of_a_replaced_rule_goes_with_it(memory, home, pro
 def test_guidance_under_a_name_that_is_no_key_is_pointed_out(memory, cli):
     (memory.store.folder / "extraction-guidance-reviewer.md").write_text("Be brief.")
     assert "Name it extraction-guidance-claude-code+me+reviewer.md" in cli("distill").err
+
+
+def test_an_edit_holds_when_a_new_release_cuts_its_words_into_other_findings(memory, monkeypatch):
+    memory.edits.hide(cause(memory))
+    memory.edits.pin(memory.read.query("make lint").hits[0].id)
+    extract = session.extract
+
+    def shifted(run, **how):
+        return [replace(found, start=found.start + 1) for found in extract(run, **how)]
+
+    monkeypatch.setattr(session, "extract", shifted)
+    monkeypatch.setattr(compiler, "__version__", "9.0.0")
+    memory.refresh()
+    assert memory.read.query("idempotency").hits == []
+    assert "## Pinned or remembered\n- Always run" in memory.brief.compose().text

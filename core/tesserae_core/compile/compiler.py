@@ -88,8 +88,9 @@ def _update(db: sqlite3.Connection, store: Store, inputs: _Inputs, report: Repor
         sessions.compile_sessions(rows, folder, set(changed), sharing, report)
         verdicts.add_memos(rows, inputs.edits, assigner)
         verdicts.weigh_recurrence(rows)
-        verdicts.link_changes(rows, inputs.edits)
-        verdicts.mark(rows, inputs.edits)
+        edits = verdicts.anchored(db, inputs.edits)
+        verdicts.link_changes(rows, edits)
+        verdicts.mark(rows, edits)
         l0.render_sessions(db, rows.sessions)
         l0.total_agents(db)
         marks = {"archive": store.seal, "release": __version__, "inputs": inputs.digest, "graph": "stale"}

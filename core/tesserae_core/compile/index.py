@@ -8,6 +8,7 @@ import msgspec
 from tesserae_core.compile import schema
 from tesserae_core.compile.model import AgentTotals, Finding, SessionInfo
 from tesserae_core.org.chart import Chart, read_chart
+from tesserae_core.store.edits import Anchor
 from tesserae_core.store.paths import Store
 
 _FINDINGS = """
@@ -57,6 +58,15 @@ class Index:
         return next(
             (text for (text,) in self.db.execute("SELECT text FROM docs WHERE id = ?", (node_id,))), None
         )
+
+    def anchors(self, wanted: Iterable[str]) -> dict[str, Anchor]:
+        """Where in the archive each finding's or passage's words stand. A memo's stand nowhere."""
+        query = "SELECT turn_ids, start, end FROM docs WHERE id = ? AND turn_ids != ''"
+        return {
+            id_: Anchor(_items(turns)[0], start, end)
+            for id_ in wanted
+            for turns, start, end in self.db.execute(query, (id_,))
+        }
 
     def sessions(self, agent: str, limit: int = -1) -> list[SessionInfo]:
         """Newest first."""

@@ -10,7 +10,7 @@ from tesserae_core import ids
 from tesserae_core.compile import schema
 from tesserae_core.compile.findings.changes import supersessions
 from tesserae_core.compile.findings.sameness import fingerprint
-from tesserae_core.compile.model import Status
+from tesserae_core.compile.model import PASSAGE, Status
 from tesserae_core.compile.rows import MEMOS, Rows
 from tesserae_core.compile.session import Doc, Episode, content_hash, searchable
 from tesserae_core.org.roles import Assigner
@@ -22,6 +22,20 @@ _DOUBT_LEFT = 0.65
 _MOST_WITNESSES = 5
 _ACKNOWLEDGING_TERMS = 4
 _MEMO_WEIGHTS = {"user": 1.0, "agent": 0.8}
+
+
+def anchored(db: sqlite3.Connection, edits: Sequence[Edit]) -> list[Edit]:
+    """The edits, with each target that is gone replaced by whatever now holds its words."""
+    found = []
+    for edit in edits:
+        targets = list(edit.targets)
+        for target, anchor in edit.anchors.items():
+            if not db.execute(_ITSELF, (target,)).fetchone():
+                first = ids.node_id(PASSAGE, anchor.turn, "0")
+                holders = db.execute(_HOLDERS, (first, anchor.start, anchor.end))
+                targets += [id_ for id_, kind in holders if kind or edit.action != "pin"]
+        found.append(msgspec.structs.replace(edit, targets=targets))
+    return found
 
 
 def add_memos(rows: Rows, edits: Sequence[Edit], assigner: Assigner) -> None:
@@ -108,6 +122,10 @@ _WITH_REPEATS = """
 _PASSAGES = """
     SELECT p.no FROM docs AS f JOIN docs AS p USING (session, position)
     WHERE f.no = ? AND f.kind IS NOT NULL AND p.kind IS NULL AND p.start < f.end AND f.start < p.end
+"""
+_HOLDERS = """
+    SELECT d.id, d.kind FROM docs AS p JOIN docs AS d USING (session, position)
+    WHERE p.id = ?1 AND d.start < ?3 AND ?2 < d.end ORDER BY d.id
 """
 _REPLIES = """
     SELECT f.text, p.no, p.text FROM docs AS f JOIN docs AS p

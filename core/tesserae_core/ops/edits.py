@@ -9,6 +9,7 @@ from msgspec import structs
 from tesserae_core import instants
 from tesserae_core.compile.compiler import compile_project
 from tesserae_core.compile.model import NODE_TYPES
+from tesserae_core.compile.opening import open_index
 from tesserae_core.engine.refresh import follow_notes
 from tesserae_core.errors import InputError, StoreError
 from tesserae_core.ids import node_id
@@ -37,6 +38,8 @@ def record(store: Store, draft: Edit) -> Edit:
     type_ = NODE_TYPES["memo"] if draft.text else "Edit"
     id_ = node_id(type_, draft.action, draft.agent, draft.author, draft.text, *draft.targets)
     with _editing(store) as edits:
+        with open_index(store) as index:
+            draft = structs.replace(draft, anchors=index.anchors(draft.targets))
         earlier = [one for one in edits if one.id == id_]
         edit = earlier[0] if earlier else structs.replace(draft, id=id_, at=instants.now())
         edits[:] = [*(one for one in edits if one.id != id_), edit]

@@ -11,6 +11,14 @@ from tesserae_core.store.paths import Store
 Author = Literal["user", "agent"]
 
 
+class Anchor(Struct, array_like=True):
+    """The words that a target quoted. Another release's rules may cut them into other findings."""
+
+    turn: str
+    start: int
+    end: int
+
+
 class Edit(Struct, forbid_unknown_fields=True, omit_defaults=True):
     """`remember` and `correct` become a finding whose id is the edit's own."""
 
@@ -23,6 +31,8 @@ class Edit(Struct, forbid_unknown_fields=True, omit_defaults=True):
     agent: str = ""
     """Whose memory the text joins. Aliases carry it through renames."""
     author: Author = "user"
+    anchors: dict[str, Anchor] = {}
+    """By target."""
 
 
 class _File(Struct, forbid_unknown_fields=True):
