@@ -148,3 +148,11 @@ async def test_a_store_of_the_published_package_is_read_and_never_written(projec
         assert "alive" in person.screen
         assert "error" not in person.log
     assert snapshot(project) == before
+
+
+async def test_hiding_a_notes_evidence_goes_back_to_the_notes(distilled):
+    async with using(distilled) as person:
+        await person.choose("reviewer")
+        await person.press("enter", "enter", "H")
+        assert [edit.action for edit in read_edits(distilled.store)] == ["hide"]
+        assert "No node" not in person.screen and "› evidence" not in person.screen

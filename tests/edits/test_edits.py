@@ -211,3 +211,15 @@ def test_an_edit_holds_when_a_new_release_cuts_its_words_into_other_findings(mem
     memory.refresh()
     assert memory.read.query("idempotency").hits == []
     assert "## Pinned or remembered\n- Always run" in memory.brief.compose().text
+
+
+def test_a_hidden_id_says_so_and_the_list_of_edits_gives_its_words(memory, cli):
+    memory.edits.hide(hidden := cause(memory))
+    assert "is hidden" in cli("agents", "drill", hidden).err
+    assert "charge()" in cli("edits").out
+
+
+def test_what_an_agent_remembered_is_labelled(memory):
+    memory.edits.remember("Staging resets on Sundays.", author="agent")
+    assert memory.read.query("staging").hits[0].labels == ["agent-written"]
+    assert "Sundays. (noted by an agent)" in memory.read.query("staging", View("org")).hits[0].text

@@ -73,6 +73,7 @@ def test_two_clones_merge_without_conflict_and_each_sees_both(person):
         assert agents[f"claude-code:{other}:reviewer"] == (f"claude-code:{other}:default", True)
         hits = memory.read.query("root cause", View("org")).hits
         assert {hit.agent for hit in hits} == {"claude-code:ana:reviewer", "claude-code:ben:reviewer"}
+        assert "Teammates' notes" in memory.read.query("root cause").warnings[0]
         theirs = next(hit for hit in hits if other in hit.agent)
         assert "machine" in str(memory.read.drill(theirs.id))
         with pytest.raises(TesseraeError, match="teammate"):

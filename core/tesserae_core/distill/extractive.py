@@ -22,6 +22,7 @@ def line(statement: Statement, *, follows: bool = False) -> str:
     text = split_heading(lead.text)[1] if follows else lead.text
     text = ("Left open: " if lead.kind == "open" else "") + text.removeprefix("- ")
     text += f" (said {times} times)" if times > 1 and lead.kind != "command" else ""
+    text += " (noted by an agent)" if lead.kind == "memo" and lead.speaker == "agent" else ""
     margin = "  " * follows
     return f"{margin}- " + text.replace("\n", f"\n{margin}  ")
 

@@ -40,7 +40,7 @@ def compile_context(reader: Reader, scope: Scope, text: str, budget: int, *, mul
     page.fill(ranked, budget)
     reader.record(scope, page.matches)
     if ranked and not page.matches:
-        scope.warnings.append(f"Nothing fits in {budget:,} characters. Raise the budget.")
+        scope.warnings.append("Nothing fits in so few characters. Raise the budget.")
     body = served("\n\n".join(page.sections)) if page.sections else ""
     return Context(body, [one.item.id for one in page.matches], page.presenter.warnings())
 

@@ -34,6 +34,7 @@ class Presenter:
         else:
             marks = {
                 "pinned": item.pinned,
+                "agent-written": item.kind == "memo" and item.speaker == "agent",
                 "superseded": item.status == "superseded",
                 "absorbed": item.id in self.scope.absorbed,
             }

@@ -9,13 +9,7 @@ from tesserae_core.recall.scope import Scope
 from tesserae_core.words import one_line
 
 _LONGEST_ID = 200
-_SESSIONS = """
-    SELECT no, id, agent, iif(
-        EXISTS (SELECT 1 FROM docs WHERE session = sessions.no AND position = 0 AND status = 'hidden'),
-        '', title
-    ), started FROM sessions
-"""
-"""A session may be named after its first turn, so hiding that hides its title."""
+_SESSIONS = "SELECT no, id, agent, title, started FROM sessions"
 _FROM = "BETWEEN ?1 AND ?1 || char(1114111)"
 
 
@@ -32,6 +26,8 @@ def find(scope: Scope, typed: str) -> Item:
         some = ", ".join(sorted(item.id for item in items)[:3])
         raise InputError(f'"{one_line(prefix, 60)}" starts several ids, such as {some}. Give more of it.')
     if not items:
+        if scope.mode == "project" and prefix and _is_hidden(scope, prefix):
+            raise InputError(f'"{prefix}" is hidden. To see it again, undo that edit: tesserae edits')
         whose = f"the view of {scope.name}" if scope.key else "this memory"
         raise InputError(
             f'No node in {whose} has the id "{one_line(prefix, 60)}". Find one: tesserae query TEXT'
@@ -56,6 +52,11 @@ def file_item(path: str) -> Item:
 
 def agent_item(scope: Scope, key: str) -> Item:
     return Item(0, agent_id(key), "Agent", "agent", key, scope.chart.label(key), key)
+
+
+def _is_hidden(scope: Scope, prefix: str) -> bool:
+    rows = scope.db.execute("SELECT id FROM docs WHERE (status != 'live' OR pinned) AND status = 'hidden'")
+    return any(id_.startswith(prefix) or id_.partition(":")[2].startswith(prefix) for (id_,) in rows)
 
 
 def _starting_with(scope: Scope, prefix: str) -> list[Item]:

@@ -5,7 +5,7 @@ from typing import Literal
 from msgspec import Struct
 
 Mode = Literal["project", "worker", "manager", "org"]
-Label = Literal["pinned", "stale", "fallback", "superseded", "absorbed", "demoted"]
+Label = Literal["pinned", "stale", "fallback", "superseded", "absorbed", "demoted", "agent-written"]
 RefStatus = Literal["alive", "changed", "absorbed", "gone"]
 
 

@@ -203,6 +203,8 @@ class ExplorerPane(Pane[Any]):
             first, page.listing, page.outdated = page.listing is None, listing, False
             if page is not self.page:
                 return
+            if problem and not first and not page.asks and self.back():
+                return  # what it showed is gone, as a note is once it has been rewritten
             place = self.rows.place if keep_place and not first else page.place
             self.workers.cancel_group(self, "slow")
             if first:
