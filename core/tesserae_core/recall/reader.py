@@ -27,6 +27,8 @@ class Reader:
     def search(self, scope: Scope, text: str, *, only_distilled: bool = False) -> Search:
         question = parse(text)
         raw, distilled = scope.raw and not only_distilled, only_distilled or scope.mode != "project"
+        if not distilled and scope.chart.teammates:
+            scope.warnings.append("Teammates' notes are not in this view. The agent `org` has them.")
         search = Search(scope, question, raw=raw, distilled=distilled)
         try:
             if question.terms and (meaning := self._current_meaning()):
