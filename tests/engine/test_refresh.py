@@ -2,7 +2,7 @@ import pytest
 
 from tesserae_core.providers import embeddings
 from tesserae_core.providers.embeddings import EmbeddingError
-from tesserae_core.providers.vectors import VectorCache, discard_vectors, vectors_path
+from tesserae_core.providers.vectors import VectorCache, vectors_path
 from tesserae_core.store.config import EmbeddingsConfig, UserConfig, write_user_config
 from tests.support.engines import Words
 
@@ -23,7 +23,7 @@ def test_refresh_makes_vectors_and_loads_no_model_when_nothing_is_new(session, m
     session.assistant("The build is green again.")
     memory.refresh()
     assert any("green again" in text for text in loads[1].texts)
-    discard_vectors(memory.store)
+    vectors_path(memory.store).unlink()
     memory.refresh()
     assert VectorCache(memory.store, Words()).count() > 0
     vectors_path(memory.store).write_bytes(b"")

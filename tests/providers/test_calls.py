@@ -7,7 +7,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 from pydantic import BaseModel, Field
 
-from tesserae_core.providers.calls import Caller, Unanswered, cancel_all
+from tesserae_core.providers.calls import Caller, Unanswered
 from tesserae_core.providers.llm import CallError, CancelledError
 from tesserae_core.providers.shapes import schema_of
 from tesserae_core.store.sidecar import open_sidecar
@@ -174,7 +174,7 @@ def test_an_interrupt_ends_the_requests_of_every_worker(store):
 
 def test_cancelling_ends_a_wait_for_a_retry():
     def script(prompt):
-        threading.Timer(0.02, cancel_all).start()
+        threading.Timer(0.02, caller.cancel).start()
         raise CallError("busy", "retryable", retry_after=50)
 
     caller = caller_of(FakeModel(script), sleep=None)

@@ -3,7 +3,6 @@
 import threading
 from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Literal, Self, TypeVar
-from weakref import WeakSet
 
 from msgspec import Struct
 
@@ -20,8 +19,6 @@ if TYPE_CHECKING:
 Shape = TypeVar("Shape", bound="BaseModel")
 Item = TypeVar("Item")
 Result = TypeVar("Result")
-
-_running: "WeakSet[Caller]" = WeakSet()
 
 
 class Unanswered(Struct):
@@ -60,7 +57,6 @@ class Caller:
         self._state = threading.Condition()
         self._reserved = 0
         self._failures = 0
-        _running.add(self)
 
     def __enter__(self) -> Self:
         return self
@@ -174,9 +170,3 @@ class Caller:
             if self._store and not self._store.foreign:
                 with open_sidecar(self._store, write=True) as sidecar:
                     sidecar.append_call(call)
-
-
-def cancel_all() -> None:
-    """Cancel every run in this process, for a front end whose runs are on other threads."""
-    for caller in list(_running):
-        caller.cancel()

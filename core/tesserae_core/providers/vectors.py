@@ -30,10 +30,6 @@ def has_vectors(store: Store) -> bool:
     return db is not None
 
 
-def discard_vectors(store: Store) -> None:
-    database.discard(vectors_path(store))
-
-
 class VectorCache:
     """Needs no gate, holds nothing open. On a read-only store it serves what is there, saving nothing."""
 
