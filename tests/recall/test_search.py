@@ -8,6 +8,7 @@ from tesserae_core.instants import from_iso
 from tesserae_core.limits import HIT_CHARS, QUERY_CHARS
 from tesserae_core.recall.dates import Period, periods
 from tesserae_core.recall.excerpts import best_lines
+from tesserae_core.recall.gathering import pieces
 
 TEXTS = [
     "The loader reads src/shop/cart_totals.py first.",
@@ -91,6 +92,32 @@ def test_a_hit_shows_the_part_of_a_long_turn_that_matched(said, memory):
 def test_repeats_are_one_hit_and_crowd_nothing_out(said, memory):
     said(*["The ferry leaves the harbour."] * 400, "A ferry timetable hangs by the door.")
     assert len(found(memory, "ferry harbour")) == 2
+
+
+def test_matches_from_one_reply_are_one_hit_that_names_their_sources(said, memory):
+    transcript = said("Go on.", "The zeppelin docks at the north mast.")
+    transcript.bash("./moor zeppelin --mast north")
+    transcript.user("And the zeppelin at the north mast tomorrow?")
+    memory.refresh()
+    hits = {hit.text.split()[0]: hit for hit in memory.read.query("zeppelin docks north mast").hits}
+    own, gathered = pieces(hits["The"].text)
+    speaker, id_, text = gathered.split(" ", 2)
+    assert (own, speaker) == ("The zeppelin docks at the north mast.", "command")
+    assert text == memory.read.drill(id_.rstrip("]")).node.text == "./moor zeppelin --mast north"
+    assert hits["The"].title == own
+    assert "And" in hits
+    assert "./moor" not in hits
+
+    memory.edits.hide(id_.rstrip("]"))
+    assert "./moor" not in str(found(memory, "zeppelin docks north mast"))
+
+
+def test_far_apart_matches_in_a_turn_share_a_hit_within_its_limit(said, memory):
+    filler = "It is of little note. " * 31
+    said("Go on.", "\n\n".join(["The ferry is red. " * 12, *[filler] * 5, "The ferry is slow. " * 12]))
+    hits = memory.read.query("ferry").hits
+    assert ("red" in hits[0].text, "slow" in hits[0].text) == (True, True)
+    assert max(len(hit.text) for hit in hits) <= HIT_CHARS
 
 
 def test_a_finding_and_its_passage_are_one_hit(said, memory):

@@ -3,6 +3,7 @@
 from typing import TYPE_CHECKING
 
 from tesserae_core.recall import tuning
+from tesserae_core.recall.gathering import pieces
 from tesserae_core.recall.hits import Presenter
 from tesserae_core.recall.reader import Reader
 from tesserae_core.recall.results import Answer, Found, Hit
@@ -26,7 +27,8 @@ def gather(reader: Reader, scope: Scope, text: str) -> Found:
     """The best hits, or none where even they match little of the question."""
     search = reader.search(scope, text)
     matches = search.matches(tuning.EVIDENCE)
-    covered = max((search.coverage(f"{one.item.title} {one.text}") for one in matches), default=0.0)
+    texts = (piece for one in matches for piece in pieces(f"{one.item.title} {one.text}"))
+    covered = max(map(search.coverage, texts), default=0.0)
     if covered < tuning.ANSWERABLE and search.cosine < tuning.ANSWERABLE_MEANING:
         return Found([], Presenter(scope).warnings())
     return reader.found(scope, matches)

@@ -1,6 +1,7 @@
 """Choosing the part of a turn or a note that a hit shows."""
 
 from collections.abc import Mapping, Sequence
+from functools import lru_cache
 
 from tesserae_core.limits import HIT_CHARS
 from tesserae_core.recall.items import Item
@@ -12,8 +13,8 @@ _MARK = 20
 _ENDING = 80
 
 
-def around(item: Item, passages: Sequence[Item]) -> tuple[str, int, int]:
-    """The item with as much of its turn as fits, and the span of the turn that this is.
+def around(item: Item, passages: Sequence[Item], span: tuple[int, int], limit: int) -> tuple[str, int, int]:
+    """The item with as much of its turn as fits, `span` first, and the span of the turn that this is.
 
     `passages` are the turn's that the view may show. The text never crosses one that it may not.
     """
@@ -23,18 +24,21 @@ def around(item: Item, passages: Sequence[Item]) -> tuple[str, int, int]:
     if not item.is_finding:
         heading = ""
     elif start < 0 or end > len(text):
-        return clip(item.text, HIT_CHARS), item.start, item.end
+        return clip(item.text, limit), item.start, item.end
     elif shows(text[start:end], item):
         heading = item.text[: max(0, item.text.find(text[start:end][:_MARK]))]
     else:  # it joins several turns, as a failure and its fix do
         return (
-            clip(f"{item.text}\n{text[end : end + HIT_CHARS].strip()}".strip(), HIT_CHARS),
+            clip(f"{item.text}\n{text[end : end + limit].strip()}".strip(), limit),
             item.start,
             item.end,
         )
-    room = HIT_CHARS - (end - start) - (len(heading + _GAP) if heading else 0)
+    room = limit - (end - start) - (len(heading + _GAP) if heading else 0)
     if room < 0:
-        return clip(item.text, HIT_CHARS), item.start, item.end
+        return clip(item.text, limit), item.start, item.end
+    before = min(room, start - max(0, span[0] - offset))
+    after = min(room - before, min(len(text), span[1] - offset) - end)
+    start, end, room = start - before, end + after, room - before - after
     low = max(0, start - max(room // 2, room - (len(text) - end)))
     high = min(len(text), end + room - (start - low))
     if low:
@@ -61,8 +65,8 @@ def best_lines(text: str, weights: Mapping[str, float], limit: int = HIT_CHARS) 
     """The lines that hold the weightiest terms, in their own order, and then those beside them."""
     if len(text) <= limit:
         return text
-    lines = [piece for line in text.splitlines() for piece in _pieces(line, limit // 2)]
-    worth = [sum(weights.get(term, 0.0) for term in set(terms(line))) for line in lines]
+    lines, held = _lines(text, limit // 2)
+    worth = [sum(weights[term] for term in sorted(found.intersection(weights))) for found in held]
     best = max(range(len(lines)), key=worth.__getitem__, default=0)
     chosen, room = [], limit
     for place in sorted(range(len(lines)), key=lambda place: (-worth[place], abs(place - best - 0.25))):
@@ -73,6 +77,13 @@ def best_lines(text: str, weights: Mapping[str, float], limit: int = HIT_CHARS) 
     return "".join(
         ("\n" if place - 1 in chosen else _GAP) * (place != chosen[0]) + lines[place] for place in chosen
     )
+
+
+@lru_cache(maxsize=256)
+def _lines(text: str, most: int) -> tuple[list[str], list[set[str]]]:
+    """With the terms of each. An agent has few notes, and they come back in search after search."""
+    lines = [piece for line in text.splitlines() for piece in _pieces(line, most)]
+    return lines, [set(terms(line)) for line in lines]
 
 
 def _pieces(line: str, most: int) -> list[str]:

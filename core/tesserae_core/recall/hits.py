@@ -4,6 +4,7 @@ import shlex
 
 from tesserae_core.instants import to_iso
 from tesserae_core.limits import HIT_CHARS
+from tesserae_core.recall.gathering import pieces
 from tesserae_core.recall.items import Item
 from tesserae_core.recall.results import Explanation, Hit, Label, Member
 from tesserae_core.recall.scope import Scope
@@ -19,7 +20,7 @@ class Presenter:
 
     def hit(self, item: Item, score: float = 0.0, text: str | None = None) -> Hit:
         text = clip(item.text.strip(), HIT_CHARS) if text is None else text
-        title = item.title or one_line(text, _TITLE_CHARS)
+        title = item.title or one_line(pieces(text)[0], _TITLE_CHARS)
         row = self.scope.db.execute("SELECT native FROM sessions WHERE no = ?", (item.session,)).fetchone()
         timestamp = to_iso(item.at) if item.no > 0 or item.session else None
         return Hit(

@@ -2,6 +2,7 @@
 
 import sqlite3
 from bisect import bisect_left
+from collections.abc import Iterable
 from math import log
 
 import msgspec
@@ -41,7 +42,7 @@ class Postings:
         self._runs: list[tuple[int, int]] | None = None
         self.size = len(self._shelved)
         if raw and scope.key:
-            self._runs = scope.db.execute(_RUNS, (scope.key,)).fetchall()
+            self._runs = _joined(scope.db.execute(_RUNS, (scope.key,)))
             self.size += sum(end - first for first, end in self._runs)
         elif raw:
             self.size += int(scope.db.execute("SELECT total(docs) FROM episodes").fetchone()[0])
@@ -98,6 +99,13 @@ class Postings:
         for first, end in self._runs if docs else ():
             found += docs[bisect_left(docs, first) : bisect_left(docs, end)]
         return found
+
+
+def _joined(runs: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
+    found: list[tuple[int, int]] = []
+    for first, end in runs:
+        found.append((found.pop()[0] if found and found[-1][1] == first else first, end))
+    return found
 
 
 def _fetch(db: sqlite3.Connection | None, query: str, value: str) -> list[int]:

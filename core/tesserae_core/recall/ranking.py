@@ -3,7 +3,7 @@
 The words alone choose a few candidates from the postings. Only those are read and scored in full.
 """
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
 from collections.abc import Mapping, Sequence
 from itertools import islice
 
@@ -14,6 +14,7 @@ from tesserae_core.recall.items import IN_LIST, Item, listed
 from tesserae_core.recall.postings import Signal
 from tesserae_core.recall.question import Question
 from tesserae_core.recall.scope import Scope
+from tesserae_core.recall.wordscores import Setting, word_scores
 
 _SETTINGS = f"""
     SELECT d.no, first, first + passages, CASE WHEN kind IS NULL THEN d.no ELSE (
@@ -32,32 +33,16 @@ class Scored(Struct, gc=False):
     score: float
 
 
-class _Setting(Struct, gc=False):
-    first: int
-    end: int
-    """The numbers of the passages of its run of turns."""
-    anchor: int | None
-    """The passage that it is, or begins in."""
-
-
 def rank(
     scope: Scope, question: Question, signals: Sequence[Signal], closeness: Mapping[int, float], limit: int
 ) -> list[Scored]:
     """Best first. `closeness` is how near each item's vector is to the question's, from 0 to 1."""
     signals = [signal for signal in signals if signal.docs]
     items = _candidates(scope, signals, closeness, limit)
-    settings = {no: _Setting(*rest) for no, *rest in scope.db.execute(_SETTINGS, (listed(items),))}
-    sessions: dict[int, float] = {}
-    words: dict[int, float] = {}
-    for no, item in items.items():
-        setting = settings.get(no)
-        words[no] = _words(item, setting, signals)
-        if setting:
-            if setting.first not in sessions:
-                sessions[setting.first] = _session(setting, signals)
-            words[no] += sessions[setting.first]
-        elif scope.raw:
-            words[no] *= tuning.NOTE
+    settings = {no: Setting(*rest) for no, *rest in scope.db.execute(_SETTINGS, (listed(items),))}
+    words = word_scores(items, settings, signals)
+    if scope.raw:
+        words |= {no: score * tuning.NOTE for no, score in words.items() if no not in settings}
     best = max(words.values(), default=0.0) or 1.0
     times = [item.at for item in items.values()]
     oldest, span = min(times, default=0), max(times, default=0) - min(times, default=0) or 1
@@ -121,44 +106,7 @@ def _fetch(scope: Scope, numbers: Sequence[int]) -> dict[int, Item]:
     return {item.no: item for item in found}
 
 
-def _words(item: Item, setting: _Setting | None, signals: Sequence[Signal]) -> float:
-    no, total = item.no, 0.0
-    usual = tuning.NOTE_CHARS if item.is_note else tuning.USUAL_CHARS
-    damping = tuning.SATURATION * (1 + tuning.LENGTH_BIAS * (len(item.text) / usual - 1))
-    scale, before, after = 1 + tuning.SATURATION, tuning.BEFORE, tuning.AFTER
-    anchor = setting and setting.anchor
-    for signal in signals:
-        places, own, near = signal.places, 0.0, 0.0
-        if no in signal.docs:
-            times = bisect_right(places, no) - bisect_left(places, no)
-            own = scale * times / (times + damping)
-        if setting and anchor:
-            low = high = bisect_left(places, anchor)
-            if anchor in signal.docs:
-                high = bisect_right(places, anchor, low)
-                near = before[0] if anchor != no and not own else 0.0
-            if low and (gap := anchor - places[low - 1]) <= len(before) and anchor - gap >= setting.first:
-                near = max(near, before[gap - 1])
-            if (
-                high < len(places)
-                and (gap := places[high] - anchor) <= len(after)
-                and anchor + gap < setting.end
-            ):
-                near = max(near, after[gap - 1])
-        total += signal.weight * (own + tuning.ECHO * near if own else near)
-    return total
-
-
-def _session(setting: _Setting, signals: Sequence[Signal]) -> float:
-    half = 0.5 + (setting.end - setting.first) / tuning.SESSION_PASSAGES / 2
-    total = 0.0
-    for signal in signals:
-        times = bisect_left(signal.places, setting.end) - bisect_left(signal.places, setting.first)
-        total += signal.weight * times / (times + half)
-    return tuning.SESSION * total
-
-
-def _meaning(no: int, setting: _Setting | None, closeness: Mapping[int, float]) -> float:
+def _meaning(no: int, setting: Setting | None, closeness: Mapping[int, float]) -> float:
     own = around = closeness.get(no, 0.0)
     if setting and setting.anchor:
         beside = range(max(setting.first, setting.anchor - 2), min(setting.end, setting.anchor + 3))
@@ -174,7 +122,7 @@ def _standing(item: Item, question: Question) -> float:
         factor = weights.get(item.kind, 1.0)
     if item.kind in question.kinds:
         factor *= tuning.INTENT
-    if item.kind == "assistant" and item.end < tuning.USUAL_CHARS and _is_narration(item.text):
+    if is_narration(item):
         factor *= tuning.NARRATION
     if item.pinned:
         factor *= tuning.PINNED
@@ -192,5 +140,8 @@ def _standing(item: Item, question: Question) -> float:
     return factor
 
 
-def _is_narration(text: str) -> bool:
+def is_narration(item: Item) -> bool:
+    if item.kind != "assistant" or item.end >= tuning.USUAL_CHARS:
+        return False
+    text = item.text
     return text.endswith(":") or text.startswith(_ANNOUNCING) or "Let me " in text

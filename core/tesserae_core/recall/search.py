@@ -1,13 +1,14 @@
 """From ranked candidates to hits that each add something: a note, its finding and their passage are one."""
 
-from collections import Counter
-from collections.abc import Iterator, Mapping
-from heapq import heapify, heappop, heappush
+from collections.abc import Iterator, Mapping, Set
+from functools import lru_cache
+from heapq import heappop, heappush
 
 from msgspec import Struct
 
 from tesserae_core.limits import HIT_CHARS
 from tesserae_core.recall import excerpts, tuning
+from tesserae_core.recall.gathering import Gathered, Gatherer
 from tesserae_core.recall.items import Item
 from tesserae_core.recall.postings import Postings
 from tesserae_core.recall.question import Question
@@ -48,18 +49,28 @@ class Search:
         self._scores: dict[int, float] = {}
 
     def matches(self, limit: int) -> list[Match]:
-        found: list[Match] = []
+        ranked = rank(self.scope, self.question, self._signals, self.closeness, limit)
+        self._scores = {one.item.no: one.score for one in ranked}
+        waiting = [(-one.score, place, one.item) for place, one in enumerate(ranked)]
         taken: dict[str, Match] = {}
-        wording = Wording()
-        for match in self._in_order(limit):
+        linked: set[str] = set()
+        gatherer, wording = Gatherer(self.scope, ranked), Wording()
+        while waiting and len(taken) < limit:
+            negated, _, item = heappop(waiting)
+            if gatherer.has_shown(item) or not self.may_answer(item):
+                continue
+            match, shown = self._shown(item, -negated, gatherer)
             if first := taken.get(match.item.id):
                 first.also = first.also + match.also
             elif wording.adds(match.text):
                 taken[match.item.id] = match
-                found.append(match)
-                if len(found) >= limit:
-                    break
-        return found
+            gatherer.note(item, shown if taken.get(match.item.id) is match else None)
+            if shown:
+                match.text += shown.text
+                match.also += [one for one in shown.others if one.is_finding]
+            for score, other in self._linked(match, linked):
+                heappush(waiting, (-score, len(ranked) + len(linked), other))
+        return list(taken.values())
 
     def may_answer(self, item: Item) -> bool:
         return item.kind not in _ABOUT_THE_AGENT and item.no not in self.scope.overtaken
@@ -78,64 +89,46 @@ class Search:
         matched = sum(signal.weight for signal in single if not held.isdisjoint(signal.terms))
         return matched / (sum(signal.weight for signal in single) or 1.0)
 
-    def _in_order(self, limit: int) -> Iterator[Match]:
-        ranked = rank(self.scope, self.question, self._signals, self.closeness, limit)
-        self._scores = {one.item.no: one.score for one in ranked}
-        waiting = [(-one.score, place, one.item) for place, one in enumerate(ranked)]
-        heapify(waiting)
-        seen: set[str] = set()
-        turns: Counter[tuple[int, int]] = Counter()
-        linked: set[str] = set()
-        while waiting:
-            negated, place, item = heappop(waiting)
-            if item.text in seen or not self.may_answer(item):
-                continue
-            if item.session:
-                turn = item.session, item.position
-                if (score := self._scores[item.no] * tuning.SAME_TURN ** turns[turn]) < -negated:
-                    heappush(waiting, (-score, place, item))
-                    continue
-                turns[turn] += 1
-            seen.add(item.text)
-            match = self._shown(item, -negated)
-            yield match
-            if match.item.is_note and match.item.id not in linked:
-                from tesserae_core.recall.links import linked_notes
+    def _linked(self, match: Match, linked: set[str]) -> Iterator[tuple[float, Item]]:
+        if match.item.is_note and match.item.id not in linked:
+            from tesserae_core.recall.links import linked_notes
 
-                linked.add(match.item.id)
-                for other, closeness in linked_notes(self.scope, match.item):
-                    if other.id not in linked:
-                        linked.add(other.id)  # so that links are followed one step, not in chains
-                        score = match.score * tuning.LINKED * min(1.0, closeness)
-                        heappush(waiting, (-score, len(ranked) + len(linked), other))
+            linked.add(match.item.id)
+            for other, closeness in linked_notes(self.scope, match.item):
+                if other.id not in linked:
+                    linked.add(other.id)  # so that links are followed one step, not in chains
+                    yield match.score * tuning.LINKED * min(1.0, closeness), other
 
-    def _shown(self, item: Item, score: float) -> Match:
-        if item.is_distilled:
-            return Match(item, score, excerpts.best_lines(item.text, self.weights))
-        match = self._in_its_turn(item, score)
+    def _shown(self, item: Item, score: float, gatherer: Gatherer) -> tuple[Match, Gathered | None]:
+        """The hit, and what it shows of its session unless it is a note or a memo."""
+        if item.session:
+            shown = gatherer.gather(item, score)
+            match = self._in_its_turn(item, score, shown)
+        else:
+            text = excerpts.best_lines(item.text, self.weights)
+            match = Match(item, score, text, [] if item.is_distilled else [item])
         for finding in match.also if self._distilled else ():
             if note := self._note_for(finding, score):
                 weights = dict.fromkeys(terms(finding.text), 0.5) | self.weights
-                return Match(note, score, excerpts.best_lines(note.text, weights), [finding])
-        return match
+                return Match(note, score, excerpts.best_lines(note.text, weights), [finding]), None
+        return match, shown if item.session else None
 
-    def _in_its_turn(self, item: Item, score: float) -> Match:
-        """A passage gives way to the finding in it, if that is what matched."""
-        if not item.session:
-            return Match(item, score, excerpts.best_lines(item.text, self.weights), [item])
+    def _in_its_turn(self, item: Item, score: float, shown: Gathered) -> Match:
+        """A passage gives way to the finding in it, if that is what matched. `shown` takes the final span."""
         docs = self.scope.docs(
             "session = ? AND position = ? AND start < ? AND end > ? ORDER BY d.no",
             *(item.session, item.position, item.end + HIT_CHARS, item.start - HIT_CHARS),
             absorbed=True,
         )
-        text, start, end = excerpts.around(item, [one for one in docs if one.is_passage])
+        passages, room = [one for one in docs if one.is_passage], HIT_CHARS - len(shown.text)
+        text, shown.start, shown.end = excerpts.around(item, passages, (shown.start, shown.end), room)
         if item.is_finding:
             return Match(item, score, text, [item])
         inside = [
             one
             for one in docs
             if one.is_finding
-            and start <= one.start < one.end <= end
+            and shown.start <= one.start < one.end <= shown.end
             and self._scores.get(one.no, 0.0) >= score * tuning.FINDING_STANDS_IN
             and excerpts.shows(text, one)
         ]
@@ -152,7 +145,7 @@ class Search:
         for note in self.scope.nodes(covering, finding.id):
             if note.no in self.scope.overtaken:
                 continue
-            if Wording(note.text).share(finding.text) >= tuning.REPEAT or (
+            if _share(finding.text, _runs(note.text)) >= tuning.REPEAT or (
                 note.quality == "llm" and self._scores.get(note.no, 0.0) >= score * tuning.NOTE_STANDS_IN
             ):
                 return note
@@ -163,11 +156,10 @@ class Wording:
     """The runs of words in the texts so far."""
 
     def __init__(self, text: str = "") -> None:
-        self._runs = _runs(text)
+        self._runs = set(_runs(text))
 
     def share(self, text: str) -> float:
-        runs = _runs(text)
-        return len(runs & self._runs) / len(runs) if runs else 1.0
+        return _share(text, self._runs)
 
     def adds(self, text: str) -> bool:
         """Whether a text is more than a repeat. If so, it is taken in."""
@@ -178,6 +170,13 @@ class Wording:
         return True
 
 
-def _runs(text: str) -> set[tuple[str, ...]]:
+def _share(text: str, known: Set[tuple[str, ...]]) -> float:
+    runs = _runs(text)
+    return len(runs & known) / len(runs) if runs else 1.0
+
+
+@lru_cache(maxsize=128)
+def _runs(text: str) -> frozenset[tuple[str, ...]]:
+    """Cached, since a long note is compared with one finding after another."""
     words = text.lower().split()
-    return set(zip(*(words[skip:] for skip in range(min(_SHINGLE, len(words)))), strict=False))
+    return frozenset(zip(*(words[skip:] for skip in range(min(_SHINGLE, len(words)))), strict=False))

@@ -39,6 +39,7 @@ SESSION_PASSAGES = 30
 WEIGHTS = {
     "finding": 1.2,
     "memo": 1.3,
+    "command": 0.85,
     "result": 0.9,
     "task": 0.85,
     "report": 0.85,
@@ -76,8 +77,14 @@ CANDIDATES_A_HIT = 3
 MOST_CANDIDATES = 5_000
 WIDENED = 12
 """The neighbours of this many candidates become candidates too."""
-SAME_TURN = 0.8
-"""What each earlier hit from a turn leaves of the next one's score."""
+GATHERED = 0.5
+"""A match joins a hit of its session only if it scores this share of the hit's score."""
+STANDING_ALONE = 20
+"""So many of the best matches join no hit from another reply."""
+SHORTEST_GATHERED = 16
+GATHERED_A_HIT = 3
+TRIED_A_HIT = 40
+"""How many of a session's matches are tried."""
 REPEAT = 0.7
 """A hit is dropped where earlier ones hold this share of its wording."""
 NOTE_STANDS_IN = 0.5
