@@ -3,7 +3,7 @@ import pytest
 from tesserae_core.api.reading import View
 from tesserae_core.providers import embeddings
 from tesserae_core.store.overlay import EDGE_TYPE, Link, open_overlay
-from tests.support.llm import FakeEmbedder
+from tests.support.llm import FakeEmbedder, Server
 
 ORG = View("org")
 
@@ -77,3 +77,13 @@ def test_search_goes_on_when_the_embedder_fails(said, memory, embedder):
     embedder.embed = fail
     found = memory.read.query("zeppelin")
     assert (len(found.hits), found.warnings) == (1, ["Searched by words alone. The server is down."])
+
+
+def test_setting_up_embeddings_makes_the_vectors(said, memory):
+    said("Zeppelin docked.")
+    events = []
+    with Server() as server:
+        state = memory.settings.setup_embeddings(events.append, base_url=server.url, model="words")
+        assert state.vectors
+        assert memory.read.update_vectors().added == 0
+    assert events[-1].done == events[-1].total == 1

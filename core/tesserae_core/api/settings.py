@@ -134,7 +134,10 @@ class Settings:
         base_url: str | None = None,
         api_key: str | None = None,
     ) -> Embeddings:
-        """Download the local model once, or try a server. The choice is saved only if it works."""
+        """Download the local model once, or try a server. The choice is saved only if it works.
+
+        In a project that has a memory, its vectors are then made.
+        """
         saved = read_user_config().embeddings
         provider = provider or ("openai" if base_url else saved.provider or "onnx")
         if provider == "onnx" and model and (folder := expanded(model)).is_dir():
@@ -148,6 +151,10 @@ class Settings:
         embedder.embed(["hello"])
         with configuration.editing_user() as edited:
             edited.embeddings = chosen
+        if self.store and self.store.graph.exists():
+            from tesserae_core.api.reading import Reading
+
+            Reading(self.store).update_vectors(report)
         return self.embeddings()
 
     @disk_errors()
