@@ -1,7 +1,7 @@
 """Reads record what they return, and go on whatever writers and the disk do."""
 
 import sqlite3
-from concurrent.futures import ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor, wait
 from contextlib import closing
 
 from tesserae_core.api.memory import Memory
@@ -52,6 +52,25 @@ def test_reads_do_not_wait_for_writers(distilled):
                 writer.close()
     read.query("keptdefault")
     assert accesses(distilled)[first].access_count == 2
+
+
+def test_a_read_does_not_wait_for_the_first_import(said, memory):
+    said("Always run the linter before you push.")
+    database.discard(memory.store.index)
+    memory.store.graph.unlink()
+    with ThreadPoolExecutor(1) as pool, gate(memory.store):
+        assert pool.submit(memory.read.query, "linter").result(10).hits == []
+        assert memory.read.query("linter").hits
+
+
+def test_a_read_waits_for_the_rebuild_of_a_lost_index(said, memory):
+    said("Always run the linter before you push.")
+    database.discard(memory.store.index)
+    with ThreadPoolExecutor(1) as pool:
+        with gate(memory.store):
+            reading = pool.submit(memory.read.query, "linter")
+            assert not wait([reading], 0.1).done
+        assert reading.result(10).hits
 
 
 def test_a_read_only_store_is_read_and_left_alone(distilled, monkeypatch):

@@ -12,7 +12,7 @@ from tesserae_core.store.paths import Store
 
 @contextmanager
 def open_index(store: Store) -> Iterator[Index]:
-    """One unchanging view of L0, however a writer goes on. With no archive it is empty."""
+    """One unchanging view of L0, however a writer goes on. Until the first import is done it is empty."""
     with closing(_ours(store) or _rebuilt(store)) as db:
         db.execute("BEGIN")
         yield Index(db)
@@ -33,7 +33,16 @@ def _rebuilt(store: Store) -> sqlite3.Connection:
     if not store.archive.is_dir():
         return database.in_memory(schema.SCHEMA)
     if database.is_writable(store.index if store.folder.exists() else store.folder) and not store.foreign:
+        if _first_import_is_under_way(store):
+            return database.in_memory(schema.SCHEMA)
         compile_project(store)
         if db := _ours(store):
             return db
     return compile_in_memory(store)
+
+
+def _first_import_is_under_way(store: Store) -> bool:
+    """A store that was compiled before is not empty, so its reader waits for the rebuild instead."""
+    from tesserae_core.store.gate import is_busy, is_held
+
+    return store.folder.is_dir() and not store.graph.exists() and not is_held(store) and is_busy(store)

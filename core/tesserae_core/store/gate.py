@@ -32,6 +32,11 @@ def gate(store: Store, report: Report = ignore) -> Iterator[None]:
             _held.discard(holder)
 
 
+def is_held(store: Store) -> bool:
+    """Whether this thread holds the gate."""
+    return (threading.get_ident(), store.folder) in _held
+
+
 def is_busy(store: Store) -> bool:
     """Whether someone holds the gate just now, this thread included."""
     from filelock import FileLock, Timeout
