@@ -29,12 +29,13 @@ def brief(run: Invocation, agent: str | None, own: bool, hook: str | None) -> No
 
 def _answer_hook(run: Invocation, harness: str) -> None:
     given = hooks.read_input()
-    starting = given.hook_event_name == "SubagentStart"
+    event = given.hook_event_name or ("SubagentStart" if given.agent_type else "SessionStart")
+    starting = event == "SubagentStart"
     made = (
         run.memory.brief.for_subagent(harness, given.agent_type or "")
         if starting
         else run.memory.brief.compose()
     )
     if made.text:
-        output = {"hookEventName": given.hook_event_name, "additionalContext": made.text}
+        output = {"hookEventName": event, "additionalContext": made.text}
         click.echo(msgspec.json.encode({"hookSpecificOutput": output}))

@@ -108,7 +108,7 @@ def purge(run: Invocation, session: str | None, text: str | None, yes: bool) -> 
     outcome = (
         f"Purged {what}." if purged.sessions else "No session held that exact string. Check its spelling."
     )
-    run.show(purged, [f"{outcome} It will not be imported again.", *purged.warnings])
+    run.show(purged, [f"{outcome} Later imports leave it out.", *purged.warnings])
 
 
 def _show(run: Invocation, edit: Edit, done: str) -> None:

@@ -14,7 +14,7 @@ _DEADLINE_SECONDS = 3.0
 
 
 class HookInput(Struct):
-    hook_event_name: str = "SessionStart"
+    hook_event_name: str | None = None
     agent_type: str | None = None
 
 

@@ -85,7 +85,7 @@ def test_a_bad_reply_leaves_a_flagged_fallback_until_it_is_retried(
     if reply is llm.HANG:
         monkeypatch.setattr("tesserae_core.providers.tuning.BACKOFF_SECONDS", 0)
         monkeypatch.setattr(
-            "tesserae_core.providers.llm.configured_model", lambda: server.model(seconds=0.05)
+            "tesserae_core.providers.configured.configured_model", lambda: server.model(seconds=0.05)
         )
     server.script = lambda request: summarise(request.prompt, **reply) if isinstance(reply, dict) else reply
     assert cli("distill", "--json").json["agents"][0]["fallbacks"] == 1
@@ -93,7 +93,7 @@ def test_a_bad_reply_leaves_a_flagged_fallback_until_it_is_retried(
     assert all(text in text_of(store, "dev") for text in said)
     assert not list(store.cache.glob("*"))
 
-    monkeypatch.setattr("tesserae_core.providers.llm.configured_model", server.model)
+    monkeypatch.setattr("tesserae_core.providers.configured.configured_model", server.model)
     server.script = lambda request: summarise(request.prompt)
     lessons.add("dev", [], 1)
     assert notes.distill().llm_calls == 0

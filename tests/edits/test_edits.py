@@ -143,6 +143,7 @@ def test_a_starting_sub_agent_gets_its_own_memory_alone(memory, cli, monkeypatch
         cli, monkeypatch, json.dumps({"hook_event_name": "SubagentStart", "agent_type": "reviewer"})
     ).json
     assert answer["hookSpecificOutput"]["hookEventName"] == "SubagentStart"
+    assert hook(cli, monkeypatch, '{"agent_type": "reviewer"}').json == answer
     assert "idempotency" in str(answer) and "make lint" not in str(answer)
     assert hook(cli, monkeypatch, '{"hook_event_name": "SubagentStart", "agent_type": "new"}')[:2] == (0, "")
 

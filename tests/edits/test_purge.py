@@ -19,6 +19,7 @@ def memory(home, project, leak):
     memory.notes.distill()
     memory.brief.keep_file()
     memory.notes.topics("reviewer")
+    memory.write_harness("reviewer")
     memory.read.query(leak, View("org"))
     return memory
 

@@ -2,7 +2,7 @@ import pytest
 
 from tesserae_core.distill import automatic
 from tesserae_core.engine.cycle import run_cycle
-from tesserae_core.providers import embeddings, llm
+from tesserae_core.providers import configured
 from tests.support.engines import Words
 
 KEY = "claude-code:me:default"
@@ -43,7 +43,7 @@ def test_a_failed_step_is_logged_and_the_next_runs(session, memory, enabled, mon
     memory.refresh()
     memory.notes.distill()
     monkeypatch.setattr(automatic, "distill_under_pressure", lambda *_: 1 / 0)
-    monkeypatch.setattr(embeddings, "configured_embedder", Words)
+    monkeypatch.setattr(configured, "configured_embedder", Words)
     events = []
     outcome = run_cycle(memory.store, "ceiling", report=events.append)
     assert outcome.failures == ["compress: ZeroDivisionError: division by zero"]
@@ -54,6 +54,6 @@ def test_a_failed_step_is_logged_and_the_next_runs(session, memory, enabled, mon
 def test_asking_distils_but_is_no_consent_to_calls(session, memory, monkeypatch):
     memory.refresh()
     memory.store.config.write_text('{"agent_distill": {"enabled": true}}')
-    monkeypatch.setattr(llm, "configured_model", lambda: pytest.fail("a model was fetched"))
+    monkeypatch.setattr(configured, "configured_model", lambda: pytest.fail("a model was fetched"))
     outcome = memory.engine.consolidate()
     assert (outcome.agents, outcome.llm_calls, outcome.failures) == (1, 0, [])

@@ -1,6 +1,6 @@
 import pytest
 
-from tesserae_core.providers import embeddings
+from tesserae_core.providers import configured
 from tesserae_core.providers.embeddings import EmbeddingError
 from tesserae_core.providers.vectors import VectorCache, vectors_path
 from tesserae_core.store.config import EmbeddingsConfig, UserConfig, write_user_config
@@ -12,7 +12,7 @@ def loads(monkeypatch):
     """Each embedder that is made."""
     made = []
     write_user_config(UserConfig(embeddings=EmbeddingsConfig("onnx")))
-    monkeypatch.setattr(embeddings, "embedder_for", lambda _: made.append(Words()) or made[-1])
+    monkeypatch.setattr(configured, "embedder_for", lambda _: made.append(Words()) or made[-1])
     return made
 
 

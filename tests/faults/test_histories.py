@@ -75,7 +75,7 @@ class History(RuleBasedStateMachine):
     def distill(self, cycle):
         before = self.store.graph.read_bytes()
         if cycle:
-            with mock.patch("tesserae_core.providers.embeddings.configured_embedder", FakeEmbedder):
+            with mock.patch("tesserae_core.providers.configured.configured_embedder", FakeEmbedder):
                 assert not self.memory.engine.consolidate().failures
         assert "failed" not in {one.status for one in self.memory.notes.distill().agents}
         assert self.store.graph.read_bytes() == before

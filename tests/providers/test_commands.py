@@ -8,7 +8,8 @@ from threading import Event
 import pytest
 
 from tesserae_core.providers.commands import ClaudeCommand, CodexCommand
-from tesserae_core.providers.llm import CallError, configured_model
+from tesserae_core.providers.configured import configured_model
+from tesserae_core.providers.llm import CallError
 from tesserae_core.store import user
 from tests.support.llm import StandIn
 

@@ -7,7 +7,8 @@ import numpy as np
 import pytest
 
 from tesserae_core.providers.choice import Endpoint
-from tesserae_core.providers.embeddings import EmbeddingError, configured_embedder
+from tesserae_core.providers.configured import configured_embedder
+from tesserae_core.providers.embeddings import EmbeddingError
 from tesserae_core.providers.local_embedder import LocalEmbedder
 from tesserae_core.providers.server_embedder import ServerEmbedder
 from tesserae_core.providers.vectors import VectorCache, vectors_path
@@ -94,8 +95,8 @@ def test_choosing_models_loads_nothing_heavy(cli, project):
     cli("config", "set", "embeddings.provider", "onnx")
     cli("config", "llm", "--provider", "openai", "--model", "m", "--base-url", "http://127.0.0.1:1")
     code = (
-        "import sys; from tesserae_core.providers import calls, embeddings, llm, vectors\n"
-        "assert embeddings.configured_embedder() and llm.configured_model()\n"
+        "import sys; from tesserae_core.providers import calls, configured, vectors\n"
+        "assert configured.configured_embedder() and configured.configured_model()\n"
         "print({'asyncio', 'httpx', 'numpy', 'onnxruntime', 'pydantic'} & set(sys.modules))"
     )
     assert subprocess.check_output([sys.executable, "-c", code], text=True) == "set()\n"

@@ -4,7 +4,7 @@ import json
 import pytest
 
 from tesserae_core.api.settings import Settings
-from tesserae_core.providers.llm import configured_model
+from tesserae_core.providers.configured import configured_model
 from tesserae_core.store.archives import read_card
 from tesserae_core.store.config import read_project_config, user_config_path
 from tests.support.claude import Transcript

@@ -1,7 +1,7 @@
 import pytest
 
 from tesserae_core.api.reading import View
-from tesserae_core.providers import embeddings
+from tesserae_core.providers import configured, embeddings
 from tesserae_core.store.overlay import EDGE_TYPE, Link, open_overlay
 from tests.support.llm import FakeEmbedder, Server
 
@@ -41,7 +41,7 @@ def test_bridges_link_agents_only_when_turned_on(distilled, notes):
 @pytest.fixture
 def embedder(monkeypatch):
     fake = FakeEmbedder({"airship": "zeppelin", "jam": "lock"})
-    monkeypatch.setattr(embeddings, "configured_embedder", lambda: fake)
+    monkeypatch.setattr(configured, "configured_embedder", lambda: fake)
     return fake
 
 

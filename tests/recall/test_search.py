@@ -95,21 +95,31 @@ def test_repeats_are_one_hit_and_crowd_nothing_out(said, memory):
 
 
 def test_matches_from_one_reply_are_one_hit_that_names_their_sources(said, memory):
-    transcript = said("Go on.", "The zeppelin docks at the north mast.")
+    transcript = said("Go on.", cause := "The root cause is that the zeppelin docks at the north `mast`.")
     transcript.bash("./moor zeppelin --mast north")
     transcript.user("And the zeppelin at the north mast tomorrow?")
     memory.refresh()
     hits = {hit.text.split()[0]: hit for hit in memory.read.query("zeppelin docks north mast").hits}
     own, gathered = pieces(hits["The"].text)
     speaker, id_, text = gathered.split(" ", 2)
-    assert (own, speaker) == ("The zeppelin docks at the north mast.", "command")
+    assert (own, speaker) == (cause, "command")
     assert text == memory.read.drill(id_.rstrip("]")).node.text == "./moor zeppelin --mast north"
-    assert hits["The"].title == own
     assert "And" in hits
     assert "./moor" not in hits
 
     memory.edits.hide(id_.rstrip("]"))
     assert "./moor" not in str(found(memory, "zeppelin docks north mast"))
+
+
+def test_a_passage_and_a_contexts_section_are_each_part_of_one_turn(said, memory):
+    said("Go on.", "The zeppelin docks at the north mast.").bash("./moor zeppelin --mast north")
+    memory.refresh()
+    hits = memory.read.query("zeppelin docks north mast").hits
+    assert {hit.text for hit in hits} >= {
+        "The zeppelin docks at the north mast.",
+        "./moor zeppelin --mast north",
+    }
+    assert "… [" not in memory.read.context("zeppelin docks north mast").text
 
 
 def test_far_apart_matches_in_a_turn_share_a_hit_within_its_limit(said, memory):

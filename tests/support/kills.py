@@ -75,7 +75,7 @@ def _linked(memory):
 
 
 def _associate(memory):
-    with mock.patch("tesserae_core.providers.embeddings.configured_embedder", FakeEmbedder):
+    with mock.patch("tesserae_core.providers.configured.configured_embedder", FakeEmbedder):
         memory.engine.associate()
 
 

@@ -68,7 +68,7 @@ def furnish(project):
     store.guidance(REVIEWER).write_text("Be brief.\n")
     config.write_project_config(store, config.ProjectConfig(bridges=True))
     distill(store, Options(), llm.FakeModel(summarise))
-    with mock.patch("tesserae_core.providers.embeddings.configured_embedder", llm.FakeEmbedder):
+    with mock.patch("tesserae_core.providers.configured.configured_embedder", llm.FakeEmbedder):
         memory.engine.associate()
     memory.brief.keep_file()
     memory.read.drill(memory.read.query("idempotency", View("org")).hits[0].id)

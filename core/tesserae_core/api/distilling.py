@@ -73,6 +73,6 @@ class Distilling(Section):
 
 
 def _model(options: Options) -> "Model | None":
-    from tesserae_core.providers.llm import configured_model
+    from tesserae_core.providers.configured import configured_model
 
     return None if options.extractive else configured_model()

@@ -80,7 +80,7 @@ class Engine(Section):
 
     def associate(self, report: Report = ignore) -> "Association":
         from tesserae_core.engine.association import associate
-        from tesserae_core.providers.embeddings import configured_embedder
+        from tesserae_core.providers.configured import configured_embedder
 
         return associate(self.store, configured_embedder(), report)
 

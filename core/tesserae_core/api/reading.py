@@ -143,7 +143,7 @@ class Reading(Section):
 
     def update_vectors(self, report: Report = ignore) -> Embedded:
         """Embed what lacks a vector and drop the vectors of what is gone."""
-        from tesserae_core.providers.embeddings import configured_embedder
+        from tesserae_core.providers.configured import configured_embedder
         from tesserae_core.recall.meaning import update_vectors
 
         return update_vectors(self.store, configured_embedder(), report)

@@ -12,8 +12,8 @@ from tesserae_core.events import Report, ignore
 from tesserae_core.ops import configuration
 from tesserae_core.ops.configuration import AUTO_DISTILL, Setting
 from tesserae_core.providers import choice, local_embedder, tuning
-from tesserae_core.providers.embeddings import embedder_for
-from tesserae_core.providers.llm import configured_model, identity
+from tesserae_core.providers.configured import configured_model, embedder_for
+from tesserae_core.providers.llm import identity
 from tesserae_core.providers.trial import Trial, try_model
 from tesserae_core.providers.usage import Usage, read_usage
 from tesserae_core.providers.vectors import VectorCache

@@ -33,7 +33,7 @@ def distill_under_pressure(store: Store, report: Report = ignore, pressure: floa
     """
     from tesserae_core.compile.opening import open_index
     from tesserae_core.distill.results import Options, Result
-    from tesserae_core.providers.llm import configured_model
+    from tesserae_core.providers.configured import configured_model
 
     if not is_enabled(store):
         return Result()

@@ -52,6 +52,8 @@ def objection(title: str, body: str, cited: Sequence[str]) -> str | None:
         return "it is empty"
     if len(body) > tuning.BODY_CHARS or len(title) > 2 * tuning.TITLE_CHARS:
         return "it is too long"
+    if title.count("`") % 2:
+        title = title.replace("`", "")  # it would pair with one in the body
     text = f"{title}.\n{_NUMBERING.sub('', body)}"
     # A code span's edge is a word's edge too, as in "`slog`-style".
     source = "\n".join(_flat(form) for one in cited for form in (one, one.replace("`", " ")))

@@ -86,7 +86,7 @@ def _note_ids(store: Store) -> set[str]:
 def _distill_changed(store: Store, report: Report) -> Result:
     """Asking for a cycle shows no estimate first, so it is no consent to LLM calls."""
     from tesserae_core.distill.run import distill
-    from tesserae_core.providers.llm import configured_model
+    from tesserae_core.providers.configured import configured_model
 
     model = configured_model() if automatic.may_call(store) else None
     options = Options(max_llm_calls=read_user_config().llm.auto_max_calls, extractive=model is None)
@@ -105,7 +105,7 @@ def _fade(store: Store, outcome: Outcome) -> Ending:
 
 def _associate(store: Store, outcome: Outcome, report: Report) -> Ending:
     from tesserae_core.engine.association import associate
-    from tesserae_core.providers.embeddings import configured_embedder
+    from tesserae_core.providers.configured import configured_embedder
 
     found = associate(store, configured_embedder(), report)
     outcome.links = found.added

@@ -93,7 +93,8 @@ def embed(store: Store, report: Report = ignore) -> None:
     chosen = read_user_config().embeddings
     if chosen.provider is None:
         return
-    from tesserae_core.providers.embeddings import EmbeddingError, embedder_for
+    from tesserae_core.providers.configured import embedder_for
+    from tesserae_core.providers.embeddings import EmbeddingError
     from tesserae_core.providers.vectors import has_vectors
 
     sources = sorted(store.agents.glob(f"*/{DISTILLED}"))

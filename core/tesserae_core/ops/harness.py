@@ -1,15 +1,18 @@
 """An agent's harness folder: settings that reach its view alone, and its purpose."""
 
+import re
 from pathlib import Path
 
 from msgspec import Struct
 
 from tesserae_core.compile.opening import open_index
-from tesserae_core.distill.model import PROFILE
+from tesserae_core.distill.files import read_distilled
 from tesserae_core.ops.connect import entries, files
-from tesserae_core.store import atomic, graph
+from tesserae_core.store import atomic, documents
 from tesserae_core.store.gate import gate
 from tesserae_core.store.paths import Store
+
+_SEEDED = r"(?m)^(Knows about|Code|Files): .*\n?"
 
 
 class AgentHarness(Struct):
@@ -41,6 +44,21 @@ def write_harness(store: Store, key: str) -> AgentHarness:
     return AgentHarness(key, folder, settings, purpose, seeded)
 
 
+def reseed_purpose(store: Store, key: str) -> None:
+    """After a session is purged: the lines that came from the profile follow it, and the user's stay."""
+    path = store.agent_folder(key) / "harness" / "purpose.md"
+    if (text := documents.read_text(path)) is not None:
+        now = {
+            line.partition(": ")[0]: f"{line}\n" for part in _profile(store, key) for line in part.split("\n")
+        }
+        atomic.write(path, re.sub(_SEEDED, lambda line: now.get(line[1], ""), text).encode())
+
+
+def _profile(store: Store, key: str) -> list[str]:
+    distilled = read_distilled(store, key)
+    return [distilled.profile.text] if distilled and distilled.profile.text else []
+
+
 def _resolved(store: Store, typed: str) -> tuple[str, str]:
     with open_index(store) as index:
         chart = index.chart(store)
@@ -49,13 +67,10 @@ def _resolved(store: Store, typed: str) -> tuple[str, str]:
 
 
 def _purpose(store: Store, key: str, label: str) -> str:
-    distilled = graph.read(store.distilled(key))
-    nodes = distilled.nodes if distilled else []
-    profile = [node.description for node in nodes if node.type == PROFILE and node.description]
     paragraphs = [
         f"# {label}",
         f"You are this project's {label} agent.",
-        *profile,
+        *_profile(store, key),
         f"Your memory is on the `{entries.NAME}` MCP server. Search it before you start a task.",
     ]
     return "\n\n".join(paragraphs) + "\n"

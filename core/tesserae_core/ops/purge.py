@@ -18,6 +18,7 @@ from tesserae_core.distill.rewrite import rewrite
 from tesserae_core.errors import InputError
 from tesserae_core.events import Notice, Progress, Report, ignore
 from tesserae_core.limits import EDIT_CHARS
+from tesserae_core.ops.harness import reseed_purpose
 from tesserae_core.ops.share import visible_to_git
 from tesserae_core.recall.brief import update_file
 from tesserae_core.store import atomic, database, documents, journals, spared
@@ -44,6 +45,8 @@ class _Journal(journals.Journal):
     sessions: list[str]
     holders: list[str]
     """The sessions that hold the string."""
+    agents: list[str] = msgspec.field(default_factory=list)
+    """Those whose sessions go."""
 
 
 def plan(store: Store, session: str | None, text: str | None) -> Purge:
@@ -74,7 +77,9 @@ def purge(store: Store, session: str | None, text: str | None, report: Report = 
                 purged.add_session(gone.harness, gone.key, [turn.id for turn in gone.turns])
         purged.save(store)
         lists = ([], done.sessions) if text else (done.sessions, [])
-        documents.write(store.purging, _Journal(documents.VERSION, store.seal, *lists))
+        with open_index(store) as index:
+            agents = sorted({info.agent for id_ in lists[0] if (info := index.session(id_))})
+        documents.write(store.purging, _Journal(documents.VERSION, store.seal, *lists, agents))
         done.warnings = finish(store, report)
     if visible_to_git(store):
         done.warnings.append(
@@ -105,6 +110,8 @@ def finish(store: Store, report: Report = ignore) -> list[str]:
         for leaked in sorted({found for path in _summaries(store) for found in _leaks(path, purged)}):
             rewrite(store, report, leaked=leaked)
         update_file(store)
+        for agent in journal.agents:
+            reseed_purpose(store, agent)
         _clear_other_files(store, purged)
         _clear_copies(store, report)
         database.discard_derived(store, but=store.index)  # a reader may have indexed the old notes meanwhile

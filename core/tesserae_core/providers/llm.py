@@ -60,21 +60,3 @@ class Model(Protocol):
 def identity(model: Model) -> str:
     """What stands for the model in cache keys and watermarks. A server may move without costing a call."""
     return f"{model.provider}:{model.name}"
-
-
-def configured_model() -> Model | None:
-    """The model that this user picked, if any. A project has no say in it."""
-    from tesserae_core.providers.choice import chosen_llm
-
-    chosen = chosen_llm()
-    if chosen.provider is None:
-        return None
-    if chosen.provider in ("claude", "codex"):
-        from tesserae_core.providers.commands import ClaudeCommand, CodexCommand
-
-        return (ClaudeCommand if chosen.provider == "claude" else CodexCommand)(chosen.model, chosen.timeout)
-    from tesserae_core.providers.choice import endpoint_of, model_of
-    from tesserae_core.providers.servers import AnthropicServer, OpenAiServer
-
-    server = OpenAiServer if chosen.provider == "openai" else AnthropicServer
-    return server(endpoint_of(chosen), model_of(chosen), chosen.timeout)

@@ -36,7 +36,7 @@ def gather(reader: Reader, scope: Scope, text: str) -> Found:
 
 def answer(store: Store, question: str, evidence: Found, *, typed: bool) -> Answer:
     from tesserae_core.distill.automatic import may_call
-    from tesserae_core.providers.llm import configured_model
+    from tesserae_core.providers.configured import configured_model
     from tesserae_core.store.config import read_user_config
 
     warnings = list(evidence.warnings)

@@ -28,7 +28,7 @@ def compile_context(reader: Reader, scope: Scope, text: str, budget: int, *, mul
         raise InputError(f"The budget must be from 1 to {MOST_CHARS:,} characters.")
     search = reader.search(scope, text)
     limit = min(max(8, budget // _CHARS_A_HIT), 200)
-    ranked = grown(scope, search, search.matches(limit))
+    ranked = grown(scope, search, search.matches(limit, across_turns=False))
     page = _Page(Presenter(scope), search, budget)
     if multi_pool:
         shelved = reader.search(scope, text, only_distilled=True).matches(limit)

@@ -33,8 +33,9 @@ class Gathered(Struct, gc=False):
 class Gatherer:
     """It knows what the hits so far have shown."""
 
-    def __init__(self, scope: Scope, ranked: Sequence[Scored]) -> None:
+    def __init__(self, scope: Scope, ranked: Sequence[Scored], *, across_turns: bool) -> None:
         self._scope = scope
+        self._across_turns = across_turns
         self._texts: set[str] = set()
         self._spans: dict[tuple[int, int], list[tuple[int, int]]] = {}
         self._sessions: dict[int, list[tuple[int, Scored]]] = defaultdict(list)
@@ -63,6 +64,8 @@ class Gatherer:
                 if (more := end - start - (found.end - found.start)) <= room:
                     found.start, found.end, room = start, end, room - more
                     continue
+            elif not (self._across_turns and item.is_finding):
+                continue  # a passage is part of one turn
             if len(other.text) < tuning.SHORTEST_GATHERED or is_narration(other):
                 continue
             cost = len(_quoted(other))

@@ -50,7 +50,7 @@ class Reader:
     def _current_meaning(self) -> "Meaning | None":
         if not (self.store.folder / "vectors.db").exists():
             return None
-        from tesserae_core.providers.embeddings import configured_embedder
+        from tesserae_core.providers.configured import configured_embedder
         from tesserae_core.recall.meaning import Meaning
 
         if (embedder := configured_embedder()) is None:

@@ -48,13 +48,14 @@ class Search:
                 self.weights[term] = self.weights.get(term, 0.0) + signal.weight
         self._scores: dict[int, float] = {}
 
-    def matches(self, limit: int) -> list[Match]:
+    def matches(self, limit: int, *, across_turns: bool = True) -> list[Match]:
+        """With `across_turns`, a finding's hit also takes in weaker matches from the rest of its session."""
         ranked = rank(self.scope, self.question, self._signals, self.closeness, limit)
         self._scores = {one.item.no: one.score for one in ranked}
         waiting = [(-one.score, place, one.item) for place, one in enumerate(ranked)]
         taken: dict[str, Match] = {}
         linked: set[str] = set()
-        gatherer, wording = Gatherer(self.scope, ranked), Wording()
+        gatherer, wording = Gatherer(self.scope, ranked, across_turns=across_turns), Wording()
         while waiting and len(taken) < limit:
             negated, _, item = heappop(waiting)
             if gatherer.has_shown(item) or not self.may_answer(item):
@@ -62,7 +63,7 @@ class Search:
             match, shown = self._shown(item, -negated, gatherer)
             if first := taken.get(match.item.id):
                 first.also = first.also + match.also
-            elif wording.adds(match.text):
+            elif wording.adds(match.text) or match.item.id in self.scope.absorbed:  # those were asked for
                 taken[match.item.id] = match
             gatherer.note(item, shown if taken.get(match.item.id) is match else None)
             if shown:
