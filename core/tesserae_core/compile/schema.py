@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 2
+VERSION = 3
 """Raise it whenever the tables or the terms change. A new release compiles afresh in any case."""
 
 SCHEMA = """
@@ -19,7 +19,7 @@ CREATE TABLE sessions(
 CREATE INDEX sessions_agent ON sessions(agent);
 
 -- Which sessions hold a copy of each turn.
-CREATE TABLE claims(turn INTEGER, session INTEGER, PRIMARY KEY (turn, session)) WITHOUT ROWID;
+CREATE TABLE claims(turn INTEGER, session INTEGER, said INTEGER, PRIMARY KEY (turn, session)) WITHOUT ROWID;
 
 -- A session is compiled in runs of turns, so that a new turn costs only its own run.
 -- Its docs are numbered in a row from `first`: the passages in order, then the findings.
