@@ -1,7 +1,7 @@
 """Compiling one session: pure work on its archive file, so that several can run at once."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
 from pathlib import Path
 from typing import NamedTuple
@@ -22,11 +22,19 @@ _PATH = re.compile(r"(?<![\w./@-])[\w./@-]{1,200}\.[A-Za-z]\w{0,7}(?![\w/-])")
 _FILES_A_FINDING = 5
 
 
+class Shared(NamedTuple):
+    """The turns of a session whose ids an earlier session holds too."""
+
+    copies: frozenset[str] = frozenset()
+    """These say the same, and belong to the earlier one."""
+    renamed: Mapping[str, str] = {}
+    """These say something else, so their nodes are named after another id."""
+
+
 class Job(NamedTuple):
     sessions: Path
     name: str
-    others_own: frozenset[int]
-    """The copies in this session that belong to an earlier one."""
+    shared: Shared
     digests: dict[int, str]
     """Of the episodes that the index holds."""
 
@@ -72,7 +80,7 @@ def compile_session(job: Job) -> Compiled:
     if not session:
         return Compiled("", 0, 0, 0, 0, [])
     held = standing(session.turns)
-    own = [turn for turn in held if ids.number(turn.id) not in job.others_own] if job.others_own else held
+    own = [turn for turn in held if turn.id not in job.shared.copies]
     subagent, checkout = bool(session.facts.get("subagent")), _checkout(session)
     # A fork that added nothing is still a session. The copy of a sub-agent's run inside it is not.
     turns = own if own or subagent else held
@@ -81,10 +89,11 @@ def compile_session(job: Job) -> Compiled:
     runs = list(episodes(without_echoes(own)))
     changed = []
     for no, run in enumerate(runs):
-        digest = sha256(msgspec.msgpack.encode((run, subagent, checkout))).hexdigest()[:16]
+        names = [job.shared.renamed.get(turn.id, turn.id) for turn in run]
+        digest = sha256(msgspec.msgpack.encode((run, names, subagent, checkout))).hexdigest()[:16]
         if job.digests.get(no) != digest:
             edited = sorted({turn.text for turn in run if turn.kind == "edit"})
-            docs = _docs(run, no * LONGEST_EPISODE, subagent, _Files(checkout, edited))
+            docs = _docs(run, names, no * LONGEST_EPISODE, subagent, _Files(checkout, edited))
             changed.append(
                 Episode(no, digest, docs, [searchable(doc.title, doc.text) for doc in docs], edited)
             )
@@ -119,21 +128,21 @@ class _Files:
         return list(found)[:_FILES_A_FINDING]
 
 
-def _docs(run: Sequence[Turn], position: int, subagent: bool, files: _Files) -> list[Doc]:
+def _docs(run: Sequence[Turn], names: list[str], position: int, subagent: bool, files: _Files) -> list[Doc]:
     docs = []
-    places: dict[str, tuple[int, Turn]] = {}
-    for turn in run:
-        places[turn.id] = (position, turn)
+    places: dict[str, tuple[int, Turn, str]] = {}
+    for turn, name in zip(run, names, strict=True):
+        places[turn.id] = (position, turn, name)
         spans = list(passages.spans(turn))
         for start, end in spans:
-            node = ids.node_id(PASSAGE, turn.id, str(start))
+            node = ids.node_id(PASSAGE, name, str(start))
             docs.append(Doc(node, position, start, end, turn.at, turn.kind, turn.id, turn.text[start:end]))
         position += bool(spans)
     for found in extract(run, subagent=subagent):
-        place, turn = places[found.turn_ids[0]]
+        place, turn, name = places[found.turn_ids[0]]
         docs.append(
             Doc(
-                ids.node_id(NODE_TYPES[found.kind], turn.id, str(found.start)),
+                ids.node_id(NODE_TYPES[found.kind], name, str(found.start)),
                 *(place, found.start, found.end, turn.at, turn.kind, "\n".join(found.turn_ids), found.text),
                 *(found.kind, found.title, round(found.weight, 3), fingerprint(found.kind, found.text)),
                 *(content_hash(found.text), "\n".join(files.named_in(found.text))),

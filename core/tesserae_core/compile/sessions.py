@@ -3,20 +3,21 @@
 import sqlite3
 from collections.abc import Mapping
 from pathlib import Path
+from zlib import crc32
 
 import msgspec
 
 from tesserae_core import ids
 from tesserae_core.compile.model import id_of, name_of
 from tesserae_core.compile.rows import Rows
-from tesserae_core.compile.session import Job, compile_session
+from tesserae_core.compile.session import Job, Shared, compile_session
 from tesserae_core.compile.turns import standing
 from tesserae_core.events import Progress, Report
 from tesserae_core.org.roles import Assigner, Origin
 from tesserae_core.parallel import spread
 from tesserae_core.transcripts import archive
 from tesserae_core.transcripts.archive import Stamp
-from tesserae_core.transcripts.model import Session
+from tesserae_core.transcripts.model import Session, Turn
 
 _PARALLEL_BYTES = 1_500_000
 _ORIGIN = ", ".join(Origin._fields)
@@ -37,8 +38,11 @@ def register(db: sqlite3.Connection, folder: Path, changed: Mapping[str, Stamp])
         ).fetchall()
         if holders:
             sharing.update([name], (name_of(holder) for (holder,) in holders))
-        claimed = [numbers.pop(turn.id) for turn in standing(session.turns)]
-        db.execute("INSERT OR IGNORE INTO claims SELECT value, ? FROM json_each(?)", (no, _json(claimed)))
+        said = _said(session.turns)
+        db.executemany(
+            "INSERT OR REPLACE INTO claims VALUES (?, ?, ?)",
+            [(numbers.pop(turn.id), no, said[turn.id]) for turn in standing(session.turns)],
+        )
         db.executemany(
             "DELETE FROM claims WHERE turn = ? AND session = ?", [(n, no) for n in numbers.values()]
         )
@@ -63,7 +67,7 @@ def compile_sessions(rows: Rows, folder: Path, names: set[str], sharing: set[str
     query = "SELECT no, agent, size FROM sessions WHERE id = ?"
     found = {name: db.execute(query, (id_of(name),)).fetchone() for name in sorted(names | sharing)}
     jobs = [
-        Job(folder, name, _others_own(db, folder, name) if name in sharing else frozenset(), rows.digests(no))
+        Job(folder, name, _shared(db, folder, name) if name in sharing else Shared(), rows.digests(no))
         for name, (no, _, _) in found.items()
     ]
     new_bytes = sum(found[job.name][2] for job in jobs if not job.digests)
@@ -104,14 +108,23 @@ def _upsert(db: sqlite3.Connection, name: str, stamp: Stamp, session: Session) -
     return int(db.execute(statement, (id_of(name), *values.values(), *values.values())).fetchall()[0][0])
 
 
-def _others_own(db: sqlite3.Connection, folder: Path, name: str) -> frozenset[int]:
+def _shared(db: sqlite3.Connection, folder: Path, name: str) -> Shared:
     session = archive.load(folder, name)
-    numbers = [ids.number(turn.id) for turn in session.turns] if session else []
+    said = _said(session.turns if session else [])
+    numbers = {ids.number(id_): id_ for id_ in said}
     query = f"""
-        SELECT turn FROM claims JOIN sessions ON no = session WHERE turn {_IN_LIST}
+        SELECT DISTINCT turn, said FROM claims JOIN sessions ON no = session WHERE turn {_IN_LIST}
         AND (first_at, key, harness) < (SELECT first_at, key, harness FROM sessions WHERE id = ?)
     """
-    return frozenset(turn for (turn,) in db.execute(query, (_json(numbers), id_of(name))))
+    earlier = [(numbers[turn], what) for turn, what in db.execute(query, (_json(list(numbers)), id_of(name)))]
+    copies = frozenset(id_ for id_, what in earlier if said[id_] == what)
+    return Shared(copies, {id_: f"{id_} {said[id_]}" for id_, _ in earlier if id_ not in copies})
+
+
+def _said(turns: list[Turn]) -> dict[str, int]:
+    """What tells a copy from another turn with its id. A result is a copy only if its call is."""
+    texts = {turn.id: turn.text for turn in turns}
+    return {turn.id: crc32(f"{turn.text}\0{texts.get(turn.ref, '')}".encode()) for turn in turns}
 
 
 def _json(numbers: list[int]) -> str:
