@@ -1,11 +1,13 @@
 """Tool calls and their results: commands, edits, plans, questions and sub-agents."""
 
 import os
+import re
 
 from msgspec import Raw
 
 from tesserae_core.transcripts.readers import lines
 from tesserae_core.transcripts.readers.claude import prompts
+from tesserae_core.transcripts.readers.claude.children import Children
 from tesserae_core.transcripts.readers.claude.records import (
     ARGUMENTS,
     CONTENT,
@@ -13,6 +15,7 @@ from tesserae_core.transcripts.readers.claude.records import (
     Arguments,
     Block,
     Outcome,
+    Task,
     text_of,
 )
 from tesserae_core.transcripts.readers.claude.state import Call, State
@@ -31,13 +34,15 @@ _NEVER_RAN = (
     *("[Request interrupted", "<tool_use_error>", "Claude requested permissions", "Permission to use "),
     *("This command requires approval", "This Bash command contains multiple operations"),
 )
+_RECEIPT = "Async agent launched"
+_AGENT_LINE = re.compile(r"\nagentId: ([\w-]+)")
 _CALL_LOG = "\n[Tool: "
 _RESULT_MARK = "--- RESULT ---"
 
 
 class Calls:
-    def __init__(self, state: State) -> None:
-        self.state = state
+    def __init__(self, source: str, state: State) -> None:
+        self.state, self.children = state, Children(source)
 
     def begin(self, out: Writer, block: Block) -> None:
         if block.name not in _FOLLOWED:
@@ -50,6 +55,8 @@ class Calls:
             call.detail = self._in_checkout(out, given.file_path or given.notebook_path)
         elif block.name in _SPAWNS:
             call.detail, call.prompt_hash = given.subagent_type or "", turn_id(given.prompt.strip())
+        elif block.name == "TaskOutput":
+            call.detail = str(given.task_id)
         elif block.name == "ExitPlanMode":
             out.say(id_, "plan", given.plan)
             call.detail = "shown" if given.plan else ""
@@ -81,8 +88,10 @@ class Calls:
         """
         if key := self.state.background.get(agent):
             return _beside(out, key)
-        call = self.state.calls.get(id_)
-        return self._spawn(out, agent or id_, call.detail if call else "")
+        if call := self.state.calls.get(id_):
+            call.run = call.run or agent or id_
+            return self._spawn(out, agent or call.run, call.detail)
+        return self._spawn(out, agent or id_, "")
 
     def mirror_task(self, child: Writer, id_: str, prompt: str) -> None:
         if call := self.state.calls.get(id_):
@@ -103,24 +112,29 @@ class Calls:
         elif call.tool == "AskUserQuestion":
             out.answered(id_, [(question, str(answer)) for question, answer in outcome.answers.items()])
         elif call.tool == "TaskOutput":
-            if (task := outcome.task) and task.status == "completed":
-                self.report(out, task.task_id, _last_words(task.result or task.output or ""))
+            task = outcome.task or Task()
+            if task.status in ("", "completed"):
+                text = (task.status and (task.result or task.output)) or prompts.task_output(_output(block))
+                self.report(out, task.task_id or call.detail, _last_words(text))
         elif not outcome.interrupted and not outcome.background_task_id:
             if call.tool == "ExitPlanMode" and not call.detail:
                 out.say(id_, "plan", outcome.plan or "")
             out.ended(id_, False)
 
     def _returned(self, out: Writer, id_: str, call: Call, block: Block, outcome: Outcome) -> None:
-        child = self._spawn(out, outcome.agent_id or id_, outcome.agent_type or call.detail)
+        state, output = self.state, "\n" + _output(block)
+        agent = outcome.agent_id or "".join(_AGENT_LINE.findall(output)[-1:])
+        run = call.run or agent or self.children.started_by(call, state.native, out.at, state.agents) or id_
+        state.agents.add(run)
+        child = self._spawn(out, run, outcome.agent_type or call.detail)
         if child.key != out.key:
             child.fact("subagent", outcome.agent_type, rank=1)
             child.fact("title", outcome.description, rank=0)
             _set_task(child, id_, call, outcome.prompt)
-        if outcome.status in ("", "completed"):
-            text = text_of(outcome.content) or _output(block).partition("\nagentId: ")[0]
-            _hand_back(child, id_, text)
-        elif outcome.agent_id:
-            self.state.background[outcome.agent_id] = child.key
+        if outcome.status == "completed" or not (outcome.status or output.startswith(_RECEIPT, 1)):
+            _hand_back(child, id_, text_of(outcome.content) or output.partition("\nagentId: ")[0])
+        else:
+            state.background[agent or run] = child.key
 
     def _spawn(self, out: Writer, name: str, role: str) -> Writer:
         if role == FORK:

@@ -14,6 +14,13 @@ _BOILERPLATE = (
     "Full transcript available at:",
     "Read the output file to retrieve",
 )
+_UNFINISHED = re.compile(
+    r"(?:the )?(?:task|agent|status:)(?: \S+)?(?: is| was| has)?(?: still)? "
+    r"(?:running|pending|in progress|not (?:ready|found|finished|completed?)|failed|killed|timed out)\b"
+    r".{0,80}|(?:(?:still )?running|pending|not[ _]ready|timeout|timed out"
+    r"|no (?:task )?output(?: yet| available)?)\W*",
+    re.IGNORECASE,
+)
 _INTERRUPTED = "[Request interrupted by user"
 
 
@@ -51,6 +58,18 @@ def notifications(text: str) -> Iterator[tuple[str, str]]:
         result = notice.partition("<result>")[2].rpartition("</result>")[0]
         if result.strip():
             yield tagged(notice, "task-id"), _unescaped(result)
+
+
+def task_output(text: str) -> str:
+    """What a background task handed back, or nothing while it has not finished."""
+    text = text.strip()
+    if not text.startswith("<"):
+        return "" if _UNFINISHED.fullmatch(text.partition("\n")[0]) else text
+    tag = min(("output", "result"), key=lambda name: len(text.partition(f"<{name}>")[0]))
+    head, _, rest = text.partition(f"<{tag}>")
+    body, _, tail = rest.rpartition(f"</{tag}>")
+    states = {tagged(head + tail, name) for name in ("status", "retrieval_status")}
+    return body if states <= {"", "completed", "success"} else ""
 
 
 def summary(text: str) -> str:

@@ -81,6 +81,7 @@ class Arguments(Struct):
     plan: str = ""
     prompt: str = ""
     subagent_type: str | None = None
+    task_id: str | int = ""
 
 
 class Task(Struct):

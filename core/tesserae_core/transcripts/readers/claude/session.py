@@ -80,7 +80,7 @@ class _File:
         self.name = os.path.basename(source).removesuffix(".jsonl")
         self.agent = self.name.removeprefix("agent-") if self.name.startswith("agent-") else ""
         self.batch = Batch()
-        self.calls = Calls(state)
+        self.calls = Calls(source, state)
         self.out = Writer(self.batch, scope, state.key or self.name, state.cwd)
 
     def take(self, offset: int, record: Record) -> None:
@@ -214,14 +214,18 @@ class _File:
                 self.calls.mirror_task(child, turn_id(record.call), mirror.prompt)
 
     def _inline(self, record: Record) -> Writer:
-        """Old versions put a sub-agent in its parent's file, tied to the call by its prompt alone."""
-        chains = self.state.chains
-        call = chains.get(record.parent_uuid or "")
-        if call is None:
-            prompt = text_of(record.message.content) if isinstance(record.message, Message) else ""
-            call = self.calls.asked(prompt) or self._id(record)
-        chains[record.uuid] = call
-        return self.calls.child(self.out, call, record.agent_id)
+        """Old versions put a sub-agent in its parent's file, tied to the call by its prompt alone.
+
+        A record that is linked to no other, and is no prompt, goes on from the one before it.
+        """
+        state = self.state
+        call = state.chains.get(record.parent_uuid or "") or state.chains.get(record.agent_id)
+        if not call and record.type == "user" and isinstance(record.message, Message) and not record.is_meta:
+            prompt = text_of(record.message.content)
+            call = self.calls.asked(prompt) or (self._id(record) if prompts.parse(prompt).words else "")
+        state.chain = call or (not record.agent_id and state.chain) or self._id(record)
+        state.chains.update((link, state.chain) for link in (record.uuid, record.agent_id) if link)
+        return self.calls.child(self.out, state.chain, record.agent_id)
 
     def _id(self, record: Record) -> str:
         return turn_id(record.uuid) if record.uuid else turn_id(self.name, str(self.out.seq))

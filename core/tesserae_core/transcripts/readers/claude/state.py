@@ -9,8 +9,10 @@ class Call(Struct, array_like=True):
     tool: str
     at: int
     detail: str = ""
-    """A sub-agent's role, or the path that an edit changes."""
+    """A sub-agent's role, the path that an edit changes, or the task whose output is asked for."""
     prompt_hash: str = ""
+    run: str = ""
+    """The name under which a sub-agent's records were filed before its result came."""
 
 
 class State(Struct):
@@ -28,6 +30,10 @@ class State(Struct):
     background: dict[str, str] = {}
     """The session that each launched sub-agent's report goes to, by its agent id."""
     chains: dict[str, str] = {}
-    """The sub-agent of each inline record, by its uuid."""
+    """The sub-agent of each inline record, by its uuid and by its agent id."""
+    chain: str = ""
+    """The sub-agent of the latest inline record."""
+    agents: set[str] = set()
+    """The sub-agents that a result has been joined to."""
     prompts: dict[str, str] = {}
     """The prompt that follows each record. A second one in the same place is a rewind."""

@@ -16,8 +16,10 @@ class State(Struct, omit_defaults=True):
     """The ordinal at which a fork's replay of its parent ends."""
     replaying: bool = False
     outside: bool = False
-    has_events: bool = False
-    """Once clean message events appear, the model's own copy of each message is ignored."""
+    unpaired: int | None = None
+    """The offset of the latest prompt, until it has been met both as an event and as the model's copy."""
+    replies: dict[str, str] = {}
+    """The kind of each reply since that prompt, by its id."""
     prompts: list[str] = []
     """The turns that a rollback counts back over."""
     prompt_count: int = 0

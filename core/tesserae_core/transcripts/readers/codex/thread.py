@@ -6,7 +6,7 @@ from msgspec import msgpack
 
 from tesserae_core.transcripts.model import Turn, TurnKind
 from tesserae_core.transcripts.readers.base import Batch, Cursor, Scope
-from tesserae_core.transcripts.readers.codex import agents, rollout
+from tesserae_core.transcripts.readers.codex import agents, messages, rollout
 from tesserae_core.transcripts.readers.codex.calls import Calls
 from tesserae_core.transcripts.readers.codex.rollout import HistoryBase, Line, Payload, blocks, text_of
 from tesserae_core.transcripts.readers.codex.state import State
@@ -28,11 +28,6 @@ _BOOKKEEPING = frozenset(
         *("EnteredReviewMode", "ExitedReviewMode"),
     ]
 )
-_INJECTED = (
-    *("# AGENTS.md", "<environment_context>", "<user_instructions>", "<turn_aborted>", agents.NOTIFICATION),
-    *("<user_shell_command>", "<user_action>", "<skill>", "<hook_prompt", "<image", "</image>"),
-)
-_REQUEST_IN_EDITOR_CONTEXT = "\n## My request for Codex:"
 
 
 def read_thread(source: str, cursor: Cursor, scope: Scope, index: str, others: Iterable[str]) -> Batch:
@@ -52,13 +47,12 @@ class _Thread:
         self.batch = Batch()
         self.out = Writer(self.batch, scope, state.thread, state.cwd)
         self.calls = Calls(source, state, self.out)
+        self.asked: Line | None = None
 
     def read(self, cursor: Cursor) -> None:
         state, out = self.state, self.out
         for offset, line in rollout.read_lines(self.source, cursor, self.batch.skipped):
-            payload = line.payload
-            if payload.item and payload.type == "item_completed":
-                payload = payload.item
+            payload = messages.payload_of(line)
             kind = payload.type if line.type in ("event_msg", "response_item") else line.type
             if kind in _BOOKKEEPING:
                 continue
@@ -118,6 +112,8 @@ class _Thread:
     def _begin_turn(self, payload: Payload) -> None:
         state = self.state
         if payload.turn_id:
+            if state.replies and payload.turn_id != state.turn:
+                state.unpaired, state.replies = None, {}
             state.turn = payload.turn_id
             state.replaying = state.lineage != state.thread and _is_older(state.turn, state.thread)
         if payload.cwd and payload.cwd != state.cwd:
@@ -140,16 +136,16 @@ class _Thread:
             case "patch_apply_end" | "FileChange":
                 self.calls.changed(payload)
             case "user_message" | "UserMessage":
-                self._asked(text_of(payload.message) or text_of(payload.content), event=True)
+                self._asked(offset, line)
             case "agent_message" | "AgentMessage" if line.type == "event_msg":
                 self._replied(text_of(payload.message) or text_of(payload.content), payload.phase)
             case "agent_message":
                 pass  # The model's copy of a message between agents, which is encrypted.
             case "message":
-                self._model_copy(payload)
+                self._model_copy(offset, line)
             case "task_complete" | "turn_complete":
-                if self.state.subagent:
-                    self._replied(text_of(payload.last_agent_message), "final_answer")
+                if last := text_of(payload.last_agent_message):
+                    self._replied(last, "final_answer")
             case "Plan":
                 self._say("plan", "plan", text_of(payload.text))
             case "compacted":
@@ -164,37 +160,51 @@ class _Thread:
             case _:
                 self.batch.skipped[f"unknown record type {kind[:40]}"] += 1
 
-    def _model_copy(self, message: Payload) -> None:
+    def _model_copy(self, offset: int, line: Line) -> None:
+        message = line.payload
         if message.role == "user":
-            texts = [text.strip() for text in blocks(message.content)]
-            for text in texts:
+            for text in map(str.strip, blocks(message.content)):
                 if text.startswith(agents.NOTIFICATION):
                     self.calls.promote(agents.reports(text))
-            if not self.state.has_events:
-                typed = (text for text in texts if not _is_wrapped(text) and not text.startswith(_INJECTED))
-                self._asked("\n".join(typed), event=False)
-        elif message.role == "assistant" and not self.state.has_events:
-            self._replied(text_of(message.content), message.phase)
+            self._asked(offset, line)
+        elif message.role == "assistant":
+            texts = blocks(message.content)
+            # A reply in several blocks may have had an event for each, or one for all.
+            if self._id("assistant", messages.shown("".join(texts))) not in self.state.replies:
+                new = (one for one in texts if self._id("assistant", one.strip()) not in self.state.replies)
+                self._replied("\n".join(new), message.phase)
 
-    def _asked(self, text: str, event: bool) -> None:
-        state = self.state
-        text = agents.readable(text.split(_REQUEST_IN_EDITOR_CONTEXT, 1)[-1].strip())
-        if text.startswith(_INJECTED) or not (text or event):
+    def _asked(self, offset: int, line: Line) -> None:
+        state, text = self.state, messages.prompt(line)
+        if text is None:
             return
-        # The model's copy of the first prompt came before we knew that there would be events.
-        replaces = event and not state.has_events and bool(state.prompts)
-        state.has_events |= event
-        if not replaces:
+        if self._is_second_form(line, text):
+            state.unpaired = None
+            if line.type != "event_msg" or state.replies:
+                return
+        else:
             state.prompt_count += 1
             state.prompts.append(self._id("user", text) if text else "")
+            state.unpaired, state.replies, self.asked = offset, {}, line
         if state.prompts[-1]:
             self.out.say(state.prompts[-1], "task" if state.subagent else "user", text)
 
+    def _is_second_form(self, line: Line, text: str) -> bool:
+        """Whether this is the latest prompt again. The model's copy may have more round the same words."""
+        if self.state.unpaired is None:
+            return False
+        first = self.asked or rollout.line_at(self.source, self.state.unpaired)
+        one, other = ("".join(words.split()) for words in (text, messages.prompt(first) or ""))
+        clean, copy = (one, other) if line.type == "event_msg" else (other, one)
+        return first.type != line.type and (clean == copy if self.state.replies else clean in copy)
+
     def _replied(self, text: str, phase: str | None) -> None:
         self.batch.quiet = False
-        self._say(
-            "assistant", "report" if self.state.subagent and phase == "final_answer" else "assistant", text
-        )
+        state, text = self.state, messages.shown(text)
+        kind: TurnKind = "report" if state.subagent and phase == "final_answer" else "assistant"
+        if text and state.replies.get(id_ := self._id("assistant", text)) not in (kind, "report"):
+            state.replies[id_] = kind
+            self._say("assistant", kind, text)
 
     def _say(self, role: str, kind: TurnKind, text: str) -> None:
         text = text.strip()
@@ -206,14 +216,11 @@ class _Thread:
             if first := next(filter(None, prompts[-count:]), None):
                 self.out.turn(turn_id(first, "rewind"), "rewind", ref=first)
             del prompts[-count:]
+            self.state.unpaired = None
 
     def _id(self, role: str, text: str) -> str:
         """From what was said and in which turn, so each form of one message has the same id."""
         return turn_id(self.state.lineage, self.state.turn or str(self.state.prompt_count), role, text)
-
-
-def _is_wrapped(text: str) -> bool:
-    return text.startswith("<") and text.endswith(">")
 
 
 def _is_older(turn: str, thread: str) -> bool:

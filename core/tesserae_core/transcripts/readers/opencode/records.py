@@ -20,8 +20,9 @@ class Listed(NamedTuple):
 
     id: str
     created: int
+    """0 where it is not recorded."""
     updated: int
-    """The last change to the message or any of its parts."""
+    """Differs after each change to the message or any of its parts."""
 
 
 class _Question(Struct):

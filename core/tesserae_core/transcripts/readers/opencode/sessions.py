@@ -48,6 +48,8 @@ class _Seen(Struct, array_like=True):
     latest: int = 0
     moves: dict[str, str] = {}
     """The folder to which each change of location led."""
+    undated: dict[str, int] = {}
+    """The instant given to each message that has none."""
 
 
 def directories(source: str) -> list[str]:
@@ -94,7 +96,7 @@ class _Reading:
 
     def read(self) -> None:
         seen, out = self.seen, self.out
-        listing = self.storage.listing(self.session.id)
+        listing = list(self._dated(self.storage.listing(self.session.id)))
         self._withdraw_deleted(listing)
         if listing:
             self._describe()
@@ -106,6 +108,14 @@ class _Reading:
                 self._take(listed, same_instant[listed.created])
                 seen.updated[listed.id] = listed.updated
             out.cwd = seen.moves.get(listed.id, out.cwd)
+
+    def _dated(self, listing: list[Listed]) -> Iterator[Listed]:
+        """A message with no time comes just after all that was seen before it, reverted messages included."""
+        at = max(self.seen.undated.values(), default=0)
+        for listed in listing:
+            created = listed.created or self.seen.undated.setdefault(listed.id, at + 1)
+            at = max(at, created)
+            yield listed if listed.created else listed._replace(created=created)
 
     def _describe(self) -> None:
         session, seen, out = self.session, self.seen, self.out
