@@ -7,6 +7,7 @@ import pytest
 
 from tesserae_core import Memory
 from tesserae_core.compile.opening import open_index
+from tesserae_core.ops.purge import purge
 from tesserae_core.transcripts.readers import claude, codex, opencode
 from tests.support.claude import Transcript
 from tests.support.codex import MAIN, event, item, model_copy, rollout, uuid7
@@ -204,3 +205,23 @@ def test_sessions_that_reuse_ids_keep_their_own_words(home, project, order):
         turns = index.db.execute("SELECT turns FROM sessions").fetchall()
     assert sorted(one.text for one in found) == [*rules[:2], "make Alway", "make Never"]
     assert (len({one.id for one in found}), turns) == (4, [(3,)] * 3)
+
+
+def test_a_purge_takes_copies_but_spares_turns_that_only_reuse_an_id(home, project):
+    def write(name, words):
+        chat = Transcript(home, project, "s")
+        chat.path = chat.path.with_name(f"{name}.jsonl")
+        chat.user(words)
+
+    memory = Memory()
+    write("s1", "Use wombat tabs.")
+    write("s2", "Use spaces.")
+    memory.refresh()
+    purge(memory.store, "s1", None)
+    purge(memory.store, None, "wombat")
+    write("s3", "Use wombat tabs.")
+    write("s4", "Use both.")
+    assert [said(one) for _, one in sorted(imported(memory.store).items())] == [
+        [("user", "Use spaces.")],
+        [("user", "Use both.")],
+    ]

@@ -2,7 +2,7 @@
 
 import sqlite3
 from collections import defaultdict
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from hashlib import sha256
 from typing import Any
 
@@ -23,7 +23,9 @@ def file_id(path: str) -> str:
 
 
 def render_sessions(db: sqlite3.Connection, numbers: Iterable[int]) -> None:
-    index = Index(db)
+    from zstandard import ZstdCompressor
+
+    index, pack = Index(db), ZstdCompressor(1, write_checksum=True).compress
     for no in numbers:
         if no == MEMOS:
             continue
@@ -56,10 +58,10 @@ def render_sessions(db: sqlite3.Connection, numbers: Iterable[int]) -> None:
             ]
         )
         live = [len(finding.text) for finding in findings if finding.status == "live"]
-        db.execute("INSERT OR REPLACE INTO lines VALUES (?, ?, ?)", (no, nodes, edges))
+        db.execute("INSERT OR REPLACE INTO lines VALUES (?, ?, ?)", (no, pack(nodes), pack(edges)))
         db.execute(
             "UPDATE sessions SET title = ?, findings = ?, chars = ?, digest = ? WHERE no = ?",
-            (title, len(live), sum(live), _digest(nodes, edges), no),
+            (title, len(live), sum(live), sha256(nodes).hexdigest()[:16], no),
         )
 
 
@@ -68,7 +70,7 @@ def total_agents(db: sqlite3.Connection) -> None:
     shares: defaultdict[str, list[tuple[int, int, int, int, str]]] = defaultdict(list)
     query = "SELECT agent, findings, chars, ended, digest FROM sessions WHERE turns ORDER BY id"
     for agent, findings, chars, ended, digest in db.execute(query):
-        shares[agent].append((1, findings, chars, ended, digest.partition(":")[0]))
+        shares[agent].append((1, findings, chars, ended, digest))
     for memo in _memos(db):
         live = memo.status == "live"
         shares[memo.agent].append((0, live, live * len(memo.text), 0, graph.lines([_node(memo)]).decode()))
@@ -95,12 +97,7 @@ def pieces(db: sqlite3.Connection, registry: Registry) -> list[bytes]:
     edges = [
         graph.lines(Edge(agent_id(key), agent_id(chart.parent(key)), "reports_to") for key in chart.keys)
     ]
-    for no, digest in db.execute("SELECT no, digest FROM sessions WHERE turns ORDER BY started, id"):
-        own_nodes, own_edges = db.execute(
-            "SELECT nodes, edges FROM lines WHERE session = ?", (no,)
-        ).fetchone()
-        if not isinstance(own_nodes, bytes) or _digest(own_nodes, own_edges) != digest:
-            raise database.damage()
+    for own_nodes, own_edges in _kept_lines(db):
         nodes.append(own_nodes)
         edges.append(own_edges)
     nodes += [
@@ -113,6 +110,19 @@ def pieces(db: sqlite3.Connection, registry: Registry) -> list[bytes]:
         graph.lines(Edge(new, old, "supersedes") for new, old in replaced),
     ]
     return graph.assemble(nodes, edges)
+
+
+def _kept_lines(db: sqlite3.Connection) -> Iterator[tuple[bytes, bytes]]:
+    """Their checksums keep a damaged index from reaching `graph.json`."""
+    from zstandard import ZstdDecompressor, ZstdError
+
+    unpack = ZstdDecompressor().decompress
+    for (no,) in db.execute("SELECT no FROM sessions WHERE turns ORDER BY started, id"):
+        try:
+            nodes, edges = db.execute("SELECT nodes, edges FROM lines WHERE session = ?", (no,)).fetchone()
+            yield unpack(nodes), unpack(edges)
+        except (ZstdError, TypeError, MemoryError) as error:
+            raise database.damage() from error
 
 
 def _title(findings: list[Finding]) -> str:
@@ -144,7 +154,3 @@ def _node(finding: Finding) -> Node:
     if finding.pinned:
         metadata["pinned"] = True
     return Node(finding.id, finding.title, finding.type, finding.text, metadata)
-
-
-def _digest(nodes: bytes, edges: bytes) -> str:
-    return f"{sha256(nodes).hexdigest()[:16]}:{sha256(edges).hexdigest()[:8]}"

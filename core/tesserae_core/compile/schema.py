@@ -2,7 +2,7 @@
 
 import sqlite3
 
-VERSION = 3
+VERSION = 4
 """Raise it whenever the tables or the terms change. A new release compiles afresh in any case."""
 
 SCHEMA = """
@@ -55,7 +55,7 @@ CREATE TABLE files(session INTEGER, episode INTEGER, doc INTEGER, path TEXT);
 CREATE INDEX files_place ON files(session, episode);
 CREATE INDEX files_path ON files(path);
 
--- Each session's lines of graph.json.
+-- Each session's lines of graph.json, compressed.
 CREATE TABLE lines(session INTEGER PRIMARY KEY, nodes BLOB, edges BLOB);
 
 CREATE TABLE agents(

@@ -19,7 +19,7 @@ from tesserae_core.transcripts import archive
 from tesserae_core.transcripts.archive import Stamp
 from tesserae_core.transcripts.model import Session, Turn
 
-_PARALLEL_BYTES = 1_500_000
+_PARALLEL_BYTES = 300_000
 _ORIGIN = ", ".join(Origin._fields)
 _IN_LIST = "IN (SELECT value FROM json_each(?))"
 

@@ -74,7 +74,7 @@ def purge(store: Store, session: str | None, text: str | None, report: Report = 
             for gone in filter(
                 None, (archive.load(archive.folder(store), name_of(id_)) for id_ in done.sessions)
             ):
-                purged.add_session(gone.harness, gone.key, [turn.id for turn in gone.turns])
+                purged.add_session(gone.harness, gone.key, gone.turns)
         purged.save(store)
         lists = ([], done.sessions) if text else (done.sessions, [])
         with open_index(store) as index:
@@ -162,7 +162,7 @@ def _clear_archive(store: Store, purged: Purged, journal: _Journal, report: Repo
         session = archive.load(folder, name)
         if session is None or purged.has_session(session.harness, session.key):
             archive.path_of(folder, name).unlink()
-        elif name in holders or any(purged.has_turn(turn.id) for turn in session.turns):
+        elif name in holders or any(purged.has_turn(turn) for turn in session.turns):
             archive.rewrite(folder, name, _scrubbed(session, purged))
         report(Progress("purge", done, len(names)))
 
@@ -177,7 +177,7 @@ def _clear_copies(store: Store, report: Report) -> None:
 
 
 def _scrubbed(session: Session, purged: Purged) -> Session:
-    turns = [turn for turn in session.turns if not purged.has_turn(turn.id)]
+    turns = [turn for turn in session.turns if not purged.has_turn(turn)]
     for turn in turns:
         turn.text = purged.scrub(turn.text)
     facts = {name: purged.scrub(value) for name, value in session.facts.items()}

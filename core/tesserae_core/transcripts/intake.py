@@ -83,11 +83,12 @@ def _cleaned(records: list[Record], purged: Purged) -> list[Record]:
                 kept.append(
                     Fact(record.name, clip(purged.scrub(_printable(value)), _FACT_CHARS), record.rank)
                 )
-        elif not purged.has_turn(record.id):
+        else:
             if record.text:
                 text = purged.scrub(redact(_printable(_unserved(record.text))))
                 record.text = clip(text, _COMMAND_CHARS if record.kind == "command" else _TURN_CHARS)
-            kept.append(record)
+            if not purged.has_turn(record):
+                kept.append(record)
     return kept
 
 

@@ -9,6 +9,7 @@ from msgspec import Struct
 from tesserae_core.ids import digest
 from tesserae_core.store import documents, spared
 from tesserae_core.store.paths import Store
+from tesserae_core.transcripts.model import Turn
 
 MARK = "[purged]"
 
@@ -44,9 +45,12 @@ class Purged(Struct, forbid_unknown_fields=True):
         self.checksum = self._sum()
         spared.write(_path(store), self)
 
-    def add_session(self, harness: str, key: str, turn_ids: list[str]) -> None:
+    def add_session(self, harness: str, key: str, turns: list[Turn]) -> None:
+        """Another session may reuse an id, so the words count too, unless some were taken out of them."""
         self.sessions = sorted({*self.sessions, self._hash(f"{harness} {key}")})
-        self.turns.update(self._hash(id_)[:16] for id_ in turn_ids)
+        for turn in turns:
+            keys = [turn.id] if _is_altered(turn) else [f"{turn.id} {turn.text}", f"{turn.id} {MARK}"]
+            self.turns.update(self._hash(key)[:16] for key in keys)
 
     def add_text(self, text: str) -> None:
         self.texts = [*dict.fromkeys([*self.texts, _Text(len(text), self._hash(text[0]), self._hash(text))])]
@@ -55,8 +59,11 @@ class Purged(Struct, forbid_unknown_fields=True):
         """A Claude Code sub-agent's key begins with its parent's."""
         return any(self._hash(f"{harness} {one}") in self.sessions for one in {key, key.partition("/")[0]})
 
-    def has_turn(self, id_: str) -> bool:
-        return bool(self.turns) and self._hash(id_)[:16] in self.turns
+    def has_turn(self, turn: Turn) -> bool:
+        if not self.turns:
+            return False
+        keys = turn.id, f"{turn.id} {MARK if _is_altered(turn) else turn.text}"
+        return any(self._hash(key)[:16] in self.turns for key in keys)
 
     def scrub(self, text: str) -> str:
         for found in sorted(self.found_in(text), key=lambda one: (-len(one), one)):
@@ -86,6 +93,10 @@ class Purged(Struct, forbid_unknown_fields=True):
 
 
 _FIRSTS: dict[_Text, str] = {}
+
+
+def _is_altered(turn: Turn) -> bool:
+    return MARK in turn.text or "[redacted]" in turn.text
 
 
 def _path(store: Store) -> Path:
