@@ -3,6 +3,7 @@
 import re
 
 from tesserae_core.compile.findings import cues, tuning
+from tesserae_core.compile.findings.facts import told
 from tesserae_core.compile.findings.tokens import wordlist
 from tesserae_core.compile.model import Kind
 
@@ -32,10 +33,11 @@ _DIAGNOSIS = (
     r"|때문이[었야에]|때문입니다"
 )
 _SETS_RIGHT = (
-    r"^(?:no|nope|wrong|thats (?:wrong|not \w+)|non|cest faux|아니\w*) .*(?:\b(?:not|instead|pas"
+    r"^(?:no|nope|wrong|thats (?:wrong|not \w+)|non|cest faux|아니\w*) (?!not (?:that"
+    r"|this)\b).*(?:\b(?:not|instead|pas"
     r"|plutôt)\b|말고|아니라|대신)"
     r"|^i (?:already )?(?:told|asked) you (?:not )?to\b|^je tai (?:déjà )?dit de\b|[라다]고 했잖"
-    r"|^(?:stop|quit) \w+ing (?!it\b|that\b|this\b|on\b)\w+ \w|^(?:évitez?|arrête[z]? de|pensez? à"
+    r"|^(?:évitez?|arrête[z]? de|pensez? à"
     r"|noublie[z]? pas) \w+ \w"
     r"|\w 말고 .*(?:써|사용)"
 )
@@ -46,7 +48,16 @@ _CONVENTION = (
     r"|^(?:les|tous les|toutes les|chaque) (?!tests).*\b(?:doit|doivent)\b|^(?:ici )?on utilise\b"
     r"|통일|(?:전|후|때)(?:에는|마다|는) .*(?:줘|세요|해라|할 것)"
 )
-_INFORMS = r"^(?:fyi|for your information|heads up|note that|pour info|참고로) (?:\w+ ){3}"
+_BANS = (
+    r"^(?:(?:can|could|would) you (?:please )?)?(?:stop|quit) (?!working|trying|looking"
+    r"|waiting|running the)\w{2,}ing\b"
+    r"(?! (?:it|that|this|on|now)\b)|^you keep (?:forgetting|\w+ing (?:\w+ )?\w+s\b)"
+    r"|^ask (?:me )?(?:first )?before \w|^avoid (?!it\b|that\b|this\b|the\b)\w+ \w"
+    r"|^only (?:touch|edit|change) \w+s "
+)
+_NO_MORE = (
+    r"(?i)\W*no (?:more (?:\w+ )?|(?=\w+ in \w))(?!change|error|issue|question|warning|failure|result)\w+s\b"
+)
 _ABSOLUTE = (
     r"^(?:always|never(?! mind)|only (?:ever|use))\b"
     r"|\b(?:we|you|should|must|to|please|and|but) (?:always|never)\b(?! \w+ed\b)"
@@ -97,7 +108,8 @@ _POINTING = wordlist("it them their this these those they anything yourself")
 _HABITS = wordlist("commits branches prs messages comments names tests docs changes imports functions")
 
 
-def classify(sentence: str) -> tuple[Kind, float] | None:
+def classify(sentence: str, before: str = "") -> tuple[Kind, float] | None:
+    """`before` is the sentence before it, as "That's wrong." makes a correction of what follows."""
     line = " ".join(cues.plain_words(sentence))
     clauses = [_bare(clause) for clause in re.split(r"[,:;] | [-—–] ", sentence)]
     asks = sentence.rstrip("*\"' ").endswith(("?", "？"))
@@ -125,11 +137,13 @@ def classify(sentence: str) -> tuple[Kind, float] | None:
         return "rule", tuning.CORRECTION
     if re.search(_CONVENTION, line) and not line.startswith(("it ", "this ", "the ", "why ")):
         return "rule", tuning.CORRECTION
-    if re.search(_INFORMS, line):
-        return "conclusion", tuning.WISH
+    if any(re.search(_BANS, clause) for clause in clauses) or re.match(_NO_MORE, sentence):
+        return "rule", tuning.CORRECTION
     if requests and (re.search(_MANNER, line) or any(_is_habit(order.split()) for order in requests)):
         return "rule", tuning.HABIT
-    return ("decision", tuning.WISH) if re.search(_WISH, line) else None
+    if re.search(_WISH, line):
+        return "decision", tuning.WISH
+    return told(sentence, before, line, asks=bool(requests))
 
 
 def _bare(clause: str) -> str:
@@ -167,7 +181,13 @@ def _is_general(order: list[str], line: str) -> bool:
     ):
         return True
     if verb == "use" and rest[0] not in _DEFINITE and rest[0] not in ("a", "an", "your"):
-        return bool(re.search(r"\b(?:instead|rather than|not|for|in this \w+|here|everywhere|again)\b", line))
+        return bool(
+            re.search(
+                r"\b(?:instead|rather than|not|for|in (?:this|all) \w+"
+                r"|in (?:the )?(?:docs|tests|comments)|here|everywhere|again)\b",
+                line,
+            )
+        )
     if (
         re.search(r"^(?:\w+ ){0,6}(?:when \w+ing|for (?:\w+ ){0,2}\w+[^s]s )", line)
         and verb not in _TASK_VERBS

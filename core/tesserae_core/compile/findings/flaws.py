@@ -37,9 +37,12 @@ _ALL_CLEAR = (
     r"|\bpreserves? (?:the |all )?(?:original|existing) (?:functionality|behaviou?r)"
 )
 """A review's verdict that there is nothing to act on."""
+_CLEARING = ("PASS", "OK", "LGTM", " needed", " required", "his is ", "a regression", "preserve")
+"""Each such verdict has one of these, which are much quicker to look for."""
 _NUMBERED_POINT = r"Finding \d|# \d"
 _TEASERS = ("<!--", "finding below", "findings below", "issues that need to be")
 """Markup, or the announcement of points that are not included."""
+_RECONSIDERS = "actually, looking"
 _COMMIT = r"(?m)^(?:- |Hash: )?`[0-9a-f]{7,40}`"
 _FILE_HEADING = r"\.\w{1,4}`?$"
 _UNNAMED_WORK = ("The change", "The shape", "The diff", "The solution", "The latest", "The PR ", "No, it ")
@@ -63,33 +66,40 @@ class Quote:
         self.opening = body[: tuning.OPENING_CHARS] if self.names else body
         self.weighty = weight >= tuning.WEIGHTY
 
-    def is_flawed(self, *, in_passing: bool, reported: bool) -> bool:
-        """`in_passing` is said between tool calls, and `reported` in a sub-agent's long report."""
+    def share(self, *, in_passing: bool, reported: bool, short: bool) -> float:
+        """How much of its weight it keeps.
+
+        `in_passing` is said between tool calls, `reported` by a sub-agent, and `short` in a short message.
+        """
         words = cues.plain_words(self.body[:80]) or [""]
         _, labelled, said = self.body[:80].partition("**: ")
         clause = cues.plain_words(said) if labelled and words[0] not in _DONE else words
         verb = next((word for word in clause if word not in _BEFORE_VERB), "")
-        if self._is_a_diary() or self._is_an_account(words[0], verb) or self._is_a_scrap():
-            return True
-        if self._is_a_compliment():
-            return True
+        if self._is_a_diary() or self._is_an_account(words[0], verb) or self._is_a_compliment():
+            return tuning.JUNK
+        # What a short message lacks, no other point of it has.
+        lacking = tuning.FLAWED if short and not in_passing else tuning.JUNK
+        if self._is_a_scrap():
+            return lacking
         diagnoses = self.weight >= tuning.SLIGHT if self.found & cues.CAUSE else self.weighty
         if self.names and diagnoses and self.found & _DIAGNOSES:
-            return False
+            return 1
         if not (self.names and self.weighty) and re.search(_PAPERS, self.opening):
-            return True
+            return lacking
         if self.found & cues.CAUSE or not (self.found & cues.ENGLISH or self.names or self.body.isascii()):
-            return False
-        return (
-            self._needs_more(words)
-            or self._is_a_log(verb)
-            or self._is_praise(words[0])
-            or (in_passing and self._is_thinking_aloud())
-            or self._is_slight(reported)
-        )
+            return 1
+        if self._is_praise(words[0]) or (in_passing and self._is_thinking_aloud()):
+            return tuning.JUNK
+        if self._needs_more(words) or self._is_a_log(verb):
+            return lacking
+        if self._is_slight(reported and not short):
+            return lacking if reported else tuning.FLAWED
+        return 1
 
     def _is_a_diary(self) -> bool:
         """It tells how the session, its branch or its review stands, and no cause."""
+        if _RECONSIDERS in self.opening.lower():
+            return True
         papers = re.match(_PAPER_OPENING, self.body) or re.search(_NUMBERED_POINT, self.statement.topic)
         if (papers and not self.reasoned) or any(mark in self.body for mark in _TEASERS):
             return True
@@ -108,7 +118,8 @@ class Quote:
         section = cues.heading_cues(self.statement.section)
         if section & cues.PRAISE and section & cues.BOOKKEEPING and not section & cues.FAULT:
             return True
-        if not self.found & cues.CAUSE and re.search(_ALL_CLEAR, self.body):
+        may_clear = not self.found & cues.CAUSE and any(map(self.body.__contains__, _CLEARING))
+        if may_clear and re.search(_ALL_CLEAR, self.body):
             return True
         first = self.opening.partition(". ")[0]
         return (

@@ -26,6 +26,7 @@ _EMPTY = LABELS | wordlist("""
     observation one actual concrete behavior implications insights facts tl dr
     required optional core purpose characteristics complete decisive thorough inventory motivation
     statement this acceptable approach""")
+_UNFINISHED = ("question is", "answer is")
 _PAPERS = wordlist("report review findings summary")
 _NUMBERED = (
     r"(?i)(?:(?:step|task|issue|finding|phase|part|claim|blocker|critical|observation|recommendation"
@@ -53,8 +54,11 @@ def heading_text(line: str) -> str:
 
 @lru_cache(maxsize=256)
 def says_nothing(heading: str) -> bool:
-    """It could head a section of any report."""
-    return all(word in _EMPTY or word.isdigit() for word in plain_words(heading))
+    """It could head a section of any report, or only leads in what follows."""
+    unfinished = heading.endswith(_UNFINISHED) or (
+        heading.startswith("Answer") and heading.endswith("because")
+    )
+    return unfinished or all(word in _EMPTY or word.isdigit() for word in plain_words(heading))
 
 
 @lru_cache(maxsize=256)

@@ -101,8 +101,11 @@ _NEWS = (
     "'ve fixed all",
 )
 _ASSENT = (
-    r"(?:You['’]re (?:absolutely )?right|Good (?:catch|point|question|call)|Agreed|Got it)(?: [-—–]|[,:]) "
+    r"(?:You['’]re (?:absolutely )?right|Good (?:catch|point|question|call)|Agreed|Got it"
+    r"|Interesting|Based on my \w+)(?: [-—–]|[,:]) "
 )
+_CHOOSES = (" rather than ", " instead of ", "'ll go with ", "'ll stick with ")
+_ADVICE = ("use ", "avoid ", "prefer ")
 _CLAUSE_BREAKS = (" — ", ", so ", "; ", ": ", " - ")
 
 
@@ -120,23 +123,28 @@ def _possible_intentions(lower: str) -> tuple[str, ...]:
     return found if lower.isascii() else found + _INTENTIONS_ABROAD
 
 
+def _explains(lower: str) -> bool:
+    return " because " in lower or " only when " in lower or " only if " in lower
+
+
 def substance(sentence: str, *, working: bool) -> int:
     """How much of a sentence, from its start, is worth quoting. `working` is said between tool calls."""
     lower = sentence[: tuning.LONGEST].lower().replace("’", "'")
     if sentence.endswith(("?", "？")):
         return 0
-    decides = " because " in lower and (" rather than " in lower or " instead of " in lower)
+    decides = " because " in lower and any(map(lower.__contains__, _CHOOSES))
     for intention in () if decides else _possible_intentions(lower):
         if intention in lower:
             # "The lock is stale, so let me remove it" keeps its first half.
             cut = max(lower.rfind(mark, 0, lower.find(intention)) for mark in _CLAUSE_BREAKS)
             return cut if cut >= tuning.SHORTEST and not lower.startswith(_OPENINGS) else 0
-    if lower.startswith(_OPENINGS):
-        explains = " because " in lower or (not working and lower.startswith("now ") and ":" not in lower)
+    if lower.startswith(_OPENINGS) and not lower.startswith(("i didn't get to ", "i did not get to ")):
+        explains = _explains(lower) or (not working and lower.startswith("now ") and ":" not in lower)
         return len(sentence) if explains else 0
     if working and lower.partition(" ")[0] in _PROGRESS and " because " not in lower:
         return 0
-    if len(lower) < tuning.NEWS_CHARS and any(map(lower.__contains__, _NEWS)) and " because " not in lower:
+    if len(lower) < tuning.NEWS_CHARS and any(map(lower.__contains__, _NEWS)) and not _explains(lower):
         return 0
     exclaims = len(sentence) < tuning.SHORTEST and (sentence.endswith("!") or lower.count(" ") < 2)
+    exclaims = exclaims and not lower.startswith(_ADVICE)
     return 0 if exclaims and sentence.endswith((".", "!")) and sentence[0].isalpha() else len(sentence)

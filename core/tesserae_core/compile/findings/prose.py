@@ -6,6 +6,8 @@ from functools import cache, lru_cache
 
 from tesserae_core.compile.findings import cues, tuning
 from tesserae_core.compile.findings.flaws import Quote
+from tesserae_core.compile.findings.outright import is_fact, labelled_kind, stated_kind
+from tesserae_core.compile.findings.passing import is_passing
 from tesserae_core.compile.findings.statements import Statement, statements
 from tesserae_core.compile.findings.titles import title_of
 from tesserae_core.compile.model import Excerpt, Kind
@@ -34,6 +36,7 @@ _BASE = {
 }
 _BETWEEN_CALLS = (Setting.WORKING, Setting.REACTION)
 _REPLIES = r"(?i)\W*(?:honestly\W+)?(?:yes|no|nope|right|correct|not quite|oui|non|네|아니요)(?:[,.]| [-—–])"
+_SETTLES = ("It turn", "Turns out", "Fixed by", "The fix was", "Decided", "I decided", "I chose", "Went with")
 _TELLING = cues.CAUSE | cues.REASON | cues.CHOICE | cues.FAULT | cues.FIX | cues.OPEN
 
 
@@ -58,14 +61,13 @@ def prose_findings(
             own = cues.cues_in(body, words)
             rated.append((_weigh(statement, body, own, len(words), place, setting), own, body, statement))
     rated.sort(key=lambda entry: -entry[0])
-    # However plain, a short report is all that its sub-agent learned.
-    brief = setting is Setting.REPORT and len(text) <= tuning.STATEMENT_CHARS
+    short = len(text) <= tuning.STATEMENT_CHARS
     room = tuning.FREE_CHARS + tuning.KEPT_SHARE * min(len(text), tuning.MESSAGE_CHARS)
     excerpts = []
     for weight, found, body, statement in rated:
-        if brief and body.count(" ") >= 4 and (len(rated) == 1 or not found & cues.STATUS):
-            weight = max(weight, tuning.KEPT_FROM)
-        if room <= 0 or weight < tuning.KEPT_FROM:
+        brief = short and not (statement is not said[0] and _is_inventory(statement, found))
+        stated, least = _outright(statement, body, found, setting, short=brief)
+        if not least and (room <= 0 or weight < tuning.KEPT_FROM):
             continue
         topic = statement.topic
         quoted = (f"{topic}: {body}" if topic else body).rstrip(":")
@@ -74,17 +76,41 @@ def prose_findings(
             statement.topic, quoted = asked, f"Asked “{asked}”: {quoted}"
         weight = min(weight, tuning.BEST_PROSE)
         if setting is Setting.COMMIT:
-            flawed = not topic and not found & _TELLING & ~cues.CHOICE
+            weight *= 1 if topic or found & _TELLING & ~cues.CHOICE else tuning.FLAWED
         else:
-            flawed = Quote(statement, body, found, weight).is_flawed(
-                in_passing=setting in _BETWEEN_CALLS, reported=setting is Setting.REPORT and not brief
+            weight *= Quote(statement, body, found, weight).share(
+                in_passing=setting in _BETWEEN_CALLS, reported=setting is Setting.REPORT, short=brief
             )
-        weight *= tuning.FLAWED if flawed else 1
+        weight = max(least, weight)
         name = title_of(body, "" if statement.rank else topic.rpartition(" › ")[2])
-        kind = _kind(found | (statement.above & (cues.CAUSE | cues.CHOICE | cues.OPEN)), setting)
+        kind = stated or _kind(found | (statement.above & (cues.CAUSE | cues.CHOICE | cues.OPEN)), setting)
         span = offset + statement.start, offset + statement.end
         excerpts.append(Excerpt(kind, name, quoted, [turn_id], *span, weight))
     return sorted(excerpts, key=lambda excerpt: excerpt.start)
+
+
+def _outright(
+    statement: Statement, body: str, found: int, setting: Setting, *, short: bool
+) -> tuple[Kind | None, float]:
+    """The kind that a statement's form gives it, and the least that it then weighs."""
+    if setting in (Setting.RECAP, Setting.COMMIT, Setting.PLAN):
+        return None, 0
+    if labelled := labelled_kind(body, alone=short):
+        return labelled, tuning.OUTRIGHT
+    if not short or body.endswith(":"):
+        return None, 0
+    if setting is Setting.REPORT:
+        # However plain, a short report is all that its sub-agent learned.
+        tells = " " in body and (stated_kind(body) or not is_passing(body))
+        return None, tuning.OUTRIGHT if tells else 0
+    if setting in _BETWEEN_CALLS:
+        # Here a bare "because" or "not yet" is mostly about the next call.
+        stated = stated_kind(body) if body.startswith(_SETTLES) else None
+        return stated, tuning.OUTRIGHT if stated else 0
+    if stated := stated_kind(body):
+        return stated, tuning.OUTRIGHT
+    idle = statement.listed or found & (cues.CHAT | cues.POINTS | cues.DIARY)
+    return None, tuning.BARE_FACT if not idle and is_fact(body) else 0
 
 
 def _weigh(statement: Statement, body: str, found: int, words: int, place: int, setting: Setting) -> float:
@@ -152,6 +178,11 @@ def _is_dull(heading: str) -> bool:
     return heading.startswith("No ") or bool(
         found & (cues.PRAISE | cues.BOOKKEEPING) and not found & _TELLING
     )
+
+
+def _is_inventory(statement: Statement, found: int) -> bool:
+    """A list of things, with no fault or choice among them, which only backs up the point before it."""
+    return len(statement.parts) > 2 and not found & _TELLING
 
 
 def _is_listing(body: str) -> bool:

@@ -42,7 +42,8 @@ def user_findings(turn: Turn) -> list[Excerpt]:
     command = re.match(_SLASH_COMMAND, text)
     for spans in _typed(text):
         for number, (start, end) in enumerate(spans):
-            verdict = classify(text[start:end]) if end - start <= tuning.STATEMENT_CHARS else None
+            before = text[slice(*spans[number - 1])] if number else ""
+            verdict = classify(text[start:end], before) if end - start <= tuning.STATEMENT_CHARS else None
             if not verdict:
                 continue
             kind, weight = verdict
@@ -60,7 +61,7 @@ def user_findings(turn: Turn) -> list[Excerpt]:
             start = _past_filler(text, start, end)
             if command and kind == "rule" and weight < tuning.LASTING_RULE:
                 kind, weight = "decision", tuning.WISH
-            if kind == "rule" or _says_enough(text[start:end]):
+            if kind in ("rule", "conclusion") or _says_enough(text[start:end]):
                 found += _demands(Excerpt(kind, title, text[start:end], [turn.id], start, end, weight))
     return [excerpt for excerpt in found if len(excerpt.text) <= tuning.LONGEST]
 

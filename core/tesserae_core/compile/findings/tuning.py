@@ -5,6 +5,9 @@ from tesserae_core.compile.findings import cues
 SHORTEST = 36
 SHORTEST_VERDICT = 20
 """For a cause or a choice that opens its message."""
+FACT_WORDS = 4
+FACT_CHARS = 200
+"""The least and the most of a bare fact."""
 LONGEST_MEAN_WORD = 17
 SELF_SUFFICIENT = 100
 """A shorter paragraph or item is joined to its neighbour."""
@@ -30,9 +33,16 @@ KEPT_SHARE = 0.4
 BEST_PROSE = 0.88
 """Below a user's standing rule."""
 
+OUTRIGHT = 0.45
+"""The least that a statement weighs whose form says what it is, or that is a short report."""
+BARE_FACT = 0.36
+
 QUOTED_FROM = 0.33
 FLAWED = 0.3
 """The share of its weight that a flawed statement keeps, which puts it below `QUOTED_FROM`."""
+JUNK = 0.1
+"""The same for evident junk, which puts it below `JUNK_BELOW` and every flawed statement."""
+JUNK_BELOW = 0.1
 OPENING_CHARS = 160
 SLIGHT = 0.42
 WEIGHTY = 0.55
