@@ -3,6 +3,7 @@
 from tesserae_core.compile.opening import open_index
 from tesserae_core.recall import brief
 from tests.distill.reading import file_of, listed, text_of, topics_of
+from tests.support.lessons import about
 
 SOUND = [
     "The migration hangs because the worker holds the orders table lock.",
@@ -57,3 +58,27 @@ def test_a_brief_tells_a_gotcha_and_a_command_once(lessons, store):
     lessons.add("dev", [f"Nightly, {SOUND[0]} Forever.", SOUND[1], ("command", "make lint")])
     lines = [line.rpartition(" [")[0] for line in brief_of(store).split("\n") if line.startswith("- ")]
     assert lines == ["- make lint && make test", f"- {again}", f"- {SOUND[1]}"]
+
+
+def test_an_agent_with_few_findings_has_all_quoted_but_junk(lessons, notes, store):
+    slight, junk = "The importer skips hidden files.", "The layout is neat and tidy."
+    lessons.add("few", SOUND)
+    lessons.add("many", about(0, 21))
+    for role in ("few", "many"):
+        lessons.add(role, [f"{slight} ({role})"], confidence=0.12)
+        lessons.add(role, [f"{junk} ({role})"], confidence=0.04)
+    notes.distill()
+    assert [text in text_of(store, "few") for text in (slight, junk)] == [True, False]
+    assert [text in text_of(store, "many") for text in (slight, junk)] == [False, False]
+
+
+def test_a_managers_index_owns_up_to_what_is_left_out_beneath_it(lessons, notes, store):
+    lessons.add("dev", SOUND)
+    lessons.add("dev", WEAK, confidence=0.15)
+    lessons.add("other", about(0, 3))
+    lessons.org(dev="lead", lead="chief", other="boss")
+    notes.distill()
+    whole = [
+        file_of(store, role).notes[-1].body == "Nothing is left out." for role in ("lead", "chief", "boss")
+    ]
+    assert whole == [False, False, True]

@@ -76,6 +76,16 @@ def test_contradictions_stand_side_by_side(lessons, notes, store, one, two, disp
     assert [one in body and two in body for body in found] == [True] * disputed
 
 
+def test_two_notes_may_dispute_several_points(lessons, notes, store):
+    points = ["run migrations before the deploy.", "run backups before the deploy."]
+    lessons.add("one", [f"Always {point}" for point in points])
+    lessons.add("two", [f"Never {point}" for point in points], 1)
+    lessons.org(one="lead", two="lead")
+    notes.distill()
+    (body,) = [note.body for note in topics_of(store, "lead") if note.kind == "arbitration"]
+    assert [body.count(point) for point in points] == [2, 2]
+
+
 def test_a_teammates_file_is_rolled_up_and_never_written(lessons, notes, store, tmp_path):
     theirs, mate = Store(tmp_path / "theirs"), "codex:ana:reviewer"
     there = Lessons(theirs)

@@ -31,27 +31,36 @@ class _Claim(Struct):
 
 def arbitrate(entries: Sequence[Entry], mint: Mint, label: Callable[[str], str]) -> list[Entry]:
     """`entries` are one file's, which bounds the pairs to compare."""
+    disputes: dict[frozenset[str], dict[frozenset[str], tuple[_Claim, _Claim]]] = {}
+    for one, other in _conflicts([claim for entry in entries for claim in _claims(entry)]):
+        # A note is known by its evidence, so all that two notes dispute goes into one.
+        points = disputes.setdefault(frozenset((one.entry.node.id, other.entry.node.id)), {})
+        if len(points) < tuning.CONFLICTS_SHOWN:
+            points.setdefault(frozenset((one.text, other.text)), (one, other))
     found: dict[str, Entry] = {}
     taken = {entry.node.id for entry in entries}
-    for one, other in _conflicts([claim for entry in entries for claim in _claims(entry)]):
-        sides = one.entry, other.entry
-        paired = zip(*(side.lists.members for side in sides), strict=False)
-        members = [ref for pair in paired for ref in pair] + [
-            ref for side in sides for ref in side.lists.members
-        ]
-        lists = Members(list({ref.node_id: ref for ref in members}.values()))
-        body = "\n".join(
-            f"- {one_line(label(side.entry.node.agent), 60)} ({side.entry.node.id}): {side.text}"
-            for side in (one, other)
-        )
-        first = min(side.node.first_seen_at for side in sides)
-        title = one_line(f"Disputed: {one.text}", tuning.TITLE_CHARS)
-        note = mint.note("arbitration", title, body, lists, first)
-        if note.id not in taken:
-            found.setdefault(note.id, Entry(note, lists))
+    for points in disputes.values():
+        entry = _side_by_side(list(points.values()), mint, label)
+        if entry.node.id not in taken:
+            found.setdefault(entry.node.id, entry)
         if len(found) == tuning.CONFLICTS_SHOWN:
             break
     return list(found.values())
+
+
+def _side_by_side(points: list[tuple[_Claim, _Claim]], mint: Mint, label: Callable[[str], str]) -> Entry:
+    sides = [claim.entry for claim in points[0]]
+    paired = zip(*(side.lists.members for side in sides), strict=False)
+    members = [ref for pair in paired for ref in pair] + [ref for side in sides for ref in side.lists.members]
+    lists = Members(list({ref.node_id: ref for ref in members}.values()))
+    body = "\n".join(
+        f"- {one_line(label(claim.entry.node.agent), 60)} ({claim.entry.node.id}): {claim.text}"
+        for point in points
+        for claim in point
+    )
+    first = min(side.node.first_seen_at for side in sides)
+    title = one_line(f"Disputed: {points[0][0].text}", tuning.TITLE_CHARS)
+    return Entry(mint.note("arbitration", title, body, lists, first), lists)
 
 
 def _claims(entry: Entry) -> Iterator[_Claim]:

@@ -50,7 +50,8 @@ def assemble(plan: Plan, chart: Chart, reports: Sequence[Prior], inherited: list
         entries += [one for one in disputes if one.node.id not in taken]
     room -= _size(entries)
     entries = list({entry.node.id: entry for entry in [*entries, *activity]}.values())
-    entries.append(frame.index(left_out, entries, mint, room))
+    more_below = any(frame.leaves_out(one.file) for one in reports if one.file)
+    entries.append(frame.index(left_out, entries, mint, room, more_below=more_below))
 
     notes = [entry.node for entry in entries if isinstance(entry.node, Note)]
     file.notes = sorted(notes, key=lambda note: not note.is_knowledge)

@@ -9,7 +9,7 @@ from tesserae_core.compile.model import SessionInfo
 from tesserae_core.distill import titles, tuning
 from tesserae_core.distill.files import length_of, size_of
 from tesserae_core.distill.minting import Entry, Mint
-from tesserae_core.distill.model import PROFILE, Members, Profile, Ref, lineage_key, note_id
+from tesserae_core.distill.model import PROFILE, Distilled, Members, Profile, Ref, lineage_key, note_id
 from tesserae_core.distill.plan import Plan
 from tesserae_core.distill.worth import best_first, worth_of
 from tesserae_core.ids import node_id
@@ -20,6 +20,8 @@ BARE_INDEX_CHARS = 750
 """Holds an index note that has only its count, but for the agent's key."""
 _PROFILE_STATEMENTS = 300
 _COUNT_CHARS = 90
+_NOTHING = "Nothing is left out."
+_IN_REPORTS = "More is listed in the index notes of the agents that report to this one."
 
 
 class Line(Struct, gc=False):
@@ -61,7 +63,14 @@ def activity(sessions: Sequence[SessionInfo], mint: Mint) -> Entry:
     return Entry(mint.note("activity", "Recent sessions", "\n".join(lines), lists, newest[-1].started), lists)
 
 
-def index(lines: Sequence[Line], others: Sequence[Entry], mint: Mint, room: int) -> Entry:
+def leaves_out(file: Distilled) -> bool:
+    """Its agent, or one beneath it, knows more than the file quotes."""
+    return any(note.kind == "index" and note.body != _NOTHING for note in file.notes)
+
+
+def index(
+    lines: Sequence[Line], others: Sequence[Entry], mint: Mint, room: int, *, more_below: bool
+) -> Entry:
     """Newest first, as far as `room` goes. The rest become a count, and stay in the member lists."""
     lines = sorted(lines, key=lambda line: (-line.at, line.id))
     members = list({ref.node_id: ref for line in lines for ref in line.members}.values())
@@ -79,7 +88,9 @@ def index(lines: Sequence[Line], others: Sequence[Entry], mint: Mint, room: int)
         shown.append(text)
     if len(shown) < len(lines):
         shown.append(f"- and {len(lines) - len(shown):,} older: drill into this note to list them")
-    note = mint.note("index", bare.title, "\n".join(shown) or "Nothing is left out.", lists, first)
+    note = mint.note(
+        "index", bare.title, "\n".join(shown) or (_IN_REPORTS if more_below else _NOTHING), lists, first
+    )
     note.member_refs = bare.member_refs
     ids = [entry.node.id for entry in others]
     if not members or note.id in ids:

@@ -2,7 +2,7 @@
 
 from tesserae_core.limits import READ_CHARS
 
-RECIPE = 2
+RECIPE = 3
 
 PRESSURE_CHARS = READ_CHARS // 2
 """Undistilled text beyond this is memory pressure."""
@@ -52,6 +52,8 @@ TITLES_TRIED = 12
 UNFIT_TITLE = 0.3
 HEADING_TITLE = 1.3
 """Factors on a phrase's fitness as a title."""
+FEW_STATEMENTS = 20
+"""An agent with no more than this has all of them quoted but for evident junk."""
 LEAST_QUOTED = 2
 """An agent with fewer sound statements has weak ones quoted to make up this many."""
 NARROW_BELOW = 0.6

@@ -2,7 +2,7 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 
-from tesserae_core.compile.findings.quotable import is_quotable
+from tesserae_core.compile.findings.quotable import is_junk, is_quotable
 from tesserae_core.compile.model import Finding
 from tesserae_core.distill import tuning
 from tesserae_core.distill.clusters import Cluster, Statement
@@ -58,12 +58,14 @@ def weigh(cluster: Cluster, fading: Fading) -> None:
 
 def set_weak_aside(clusters: Sequence[Cluster], fading: Fading) -> None:
     """Mark what is not worth quoting, unless it has been read or the agent knows little else."""
+    every = [one for cluster in clusters for one in cluster.statements]
+    few = len(every) <= tuning.FEW_STATEMENTS
     for cluster in clusters:
         for one in cluster.statements if cluster.pool != "standing" else ():
             one.weak = not any(is_quotable(said) or said.id in fading.in_use for said in one.findings)
-        if cluster.pool == "command":
+            one.weak = one.weak and (not few or is_junk(one.lead))
+        if cluster.pool == "command" and not few:
             _set_variants_aside(cluster, fading)
-    every = [one for cluster in clusters for one in cluster.statements]
     lacking = tuning.LEAST_QUOTED - sum(not one.weak for one in every)
     for one in best_first(one for one in every if one.weak)[: max(0, lacking)]:
         one.weak = False
