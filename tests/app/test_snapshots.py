@@ -1,10 +1,12 @@
 """Every pane, page, dialog and empty state. Accept a deliberate change with `--snapshot-update`."""
 
 import asyncio
+import re
 from pathlib import Path
 
 import msgspec
 import pytest
+from rich.console import Console
 
 from tesserae_core.distill.results import AgentEstimate, Estimate
 from tesserae_core.engine.state import Outcome
@@ -131,7 +133,10 @@ async def test_project_picker(size, theme, snapshot, monkeypatch):
 
 @pytest.mark.parametrize("theme", ["dark", "light"])
 @pytest.mark.parametrize("size", [NARROW, WIDE], ids=["narrow", "wide"])
-def test_colours(size, theme, snap_compare):
+def test_colours(size, theme, snap_compare, monkeypatch):
+    template = Console.export_svg.__kwdefaults__["code_format"]
+    without_web_fonts = re.sub(r"\s*@font-face \{\{.*?\}\}|<!--.*?-->", "", template, flags=re.DOTALL)
+    monkeypatch.setitem(Console.export_svg.__kwdefaults__, "code_format", without_web_fonts)
     app = Tesserae(Fixed(), Launch(now=lambda: NOW), theme)
 
     async def choose_reviewer(pilot):
