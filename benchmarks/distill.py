@@ -7,6 +7,7 @@ python -m benchmarks.distill --corpus FOLDER --recorded-in PATH
 import argparse
 import json
 import random
+import re
 import shutil
 import subprocess
 import sys
@@ -87,15 +88,23 @@ def show_files(memory: Memory) -> None:
     files = [file for one in memory.agents.list() if (file := read_distilled(memory.store, one.key))]
     largest = max(file.chars for file in files)
     assert largest <= READ_CHARS
-    shares = [text_share(file) for file in files if file.chars > 0.9 * READ_CHARS]
-    full = f"; {len(shares)} full, of which {min(shares):.0%} to {max(shares):.0%} is text" if shares else ""
-    print(f"{len(files)} files, the largest {largest:,} characters{full}")
+    print(f"{len(files)} files, the largest {largest:,} characters")
+    if full := [file for file in files if file.chars > 0.9 * READ_CHARS]:
+        for name, measure in (("statements", statement_chars), ("text of any kind", text_chars)):
+            shares = [measure(file) / file.chars for file in full]
+            print(f"  in the {len(full)} full ones, {name}: {min(shares):.0%} to {max(shares):.0%}")
 
 
-def text_share(file: Distilled) -> float:
-    """Topic notes and whole findings only: the index, the activity note and the profile do not count."""
+def statement_chars(file: Distilled) -> int:
+    """Topic notes and whole findings."""
     notes = sum(len(note.title + note.body) for note in file.notes if note.is_knowledge)
-    return (notes + sum(len(finding.text) for finding in file.findings)) / file.chars
+    return notes + sum(len(finding.text) for finding in file.findings)
+
+
+def text_chars(file: Distilled) -> int:
+    """Also the profile, the recent sessions and the index's titles, without their ids."""
+    rest = (re.sub(r" \(\w+:[0-9a-f]+\)", "", note.body) for note in file.notes if not note.is_knowledge)
+    return statement_chars(file) + len(file.profile.text) + sum(map(len, rest))
 
 
 def main() -> None:

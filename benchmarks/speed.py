@@ -57,6 +57,8 @@ class Contender:
         costs["agents tree"] = typical(lambda _: run("agents", "tree"), quick_runs)
         costs["query"] = typical(lambda n: run("query", QUESTIONS[n // 2]), quick_runs)
         costs["context"] = typical(lambda n: run("context", QUESTIONS[n], "--budget", "8000"), len(QUESTIONS))
+        if not self.peer:
+            costs["brief"] = typical(lambda _: run("brief"), quick_runs)
         start, searches = self.server.serve(
             [("search_nodes", {"query": one, "limit": 10}) for one in QUESTIONS * 3]
         )

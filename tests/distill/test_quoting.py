@@ -1,8 +1,11 @@
 """What an extractive note and a brief quote, and how it reads."""
 
+from tesserae_core import Memory
 from tesserae_core.compile.opening import open_index
+from tesserae_core.distill.files import read_distilled
 from tesserae_core.recall import brief
 from tests.distill.reading import file_of, listed, text_of, topics_of
+from tests.support.claude import Transcript
 from tests.support.lessons import about
 
 SOUND = [
@@ -82,3 +85,12 @@ def test_a_managers_index_owns_up_to_what_is_left_out_beneath_it(lessons, notes,
         file_of(store, role).notes[-1].body == "Nothing is left out." for role in ("lead", "chief", "boss")
     ]
     assert whole == [False, False, True]
+
+
+def test_a_command_keeps_its_case_in_a_title(home, project):
+    cause = "`uv sync --frozen` fails because the lock file is older than `pyproject.toml`."
+    Transcript(home, project).subagent("tester", cause)
+    memory = Memory()
+    memory.refresh()
+    memory.notes.distill()
+    assert read_distilled(memory.store, "claude-code:me:tester").notes[0].title.startswith("uv sync")

@@ -58,7 +58,8 @@ def topic_phrase(ranked: Sequence[Statement]) -> str:
     best = max(fitness, key=fitness.__getitem__)
     first, space, rest = best.partition(" ")
     # A name from code keeps its case.
-    return first.capitalize() + space + rest if first.isalpha() and first.islower() and rest else best
+    is_word = first.isalpha() and first.islower() and not any(f"`{first}" in one.lead.text for one in ranked)
+    return first.capitalize() + space + rest if is_word and rest else best
 
 
 def subjects(

@@ -155,10 +155,7 @@ def _chosen(
 
 def _distinct(findings: Iterator[Finding], chosen: Sequence[Finding]) -> Iterator[Finding]:
     seen = {one.fingerprint for one in chosen}
-    for one in findings:
-        if one.fingerprint not in seen:
-            seen.add(one.fingerprint)
-            yield one
+    return (one for one in findings if one.fingerprint not in seen)
 
 
 def _line(finding: Finding) -> str:
@@ -193,14 +190,16 @@ def _adds(finding: Finding, chosen: Sequence[Finding]) -> bool:
 
 
 def _candidates(index: Index, section: _Section, keys: Sequence[str] | None) -> Iterator[Finding]:
-    """A page at a time, and each page a multiple of the last, as most briefs need only the first."""
+    """Best first and without repeats, loaded a page at a time, as most briefs need only the first."""
     owners = "" if keys is None else f"AND agent IN ({', '.join('?' * len(keys))})"
     query = (
-        f"SELECT id FROM docs AS d WHERE kind IS NOT NULL AND status = 'live' AND {section.condition} "
-        f"{owners} ORDER BY {section.order}, id LIMIT ? OFFSET ?"
+        "SELECT id, fingerprint FROM docs AS d WHERE kind IS NOT NULL AND status = 'live' "
+        f"AND {section.condition} {owners} ORDER BY {section.order}, id"
     )
-    start, size = 0, section.most * _CANDIDATES
-    while page := [id_ for (id_,) in index.db.execute(query, (*(keys or ()), size, start))]:
+    firsts: dict[int, str] = {}
+    ids = (
+        id_ for id_, print_ in index.db.execute(query, keys or ()) if firsts.setdefault(print_, id_) == id_
+    )
+    while page := list(islice(ids, section.most * _CANDIDATES)):
         found = index.findings_by_id(page)
         yield from (found[id_] for id_ in page)
-        start, size = start + size, size * _CANDIDATES
