@@ -1,6 +1,6 @@
 """Distillation of real transcripts."""
 
-from benchmarks.distill import text_share
+from benchmarks.distill import text_chars
 from tesserae_core.api.memory import Memory
 from tests.distill.reading import file_of, start_over, written
 from tests.support.corpora import install, needs_shared
@@ -14,7 +14,7 @@ def test_entire_cli_is_cheap_mostly_text_and_leaves_l0_alone(home, project, stor
     graph = store.graph.read_bytes()
     memory.notes.distill()
     manager, first = file_of(store, "default"), written(store)
-    assert text_share(manager) > 0.55
+    assert text_chars(manager) > 0.6 * manager.chars
     assert len({one.agent for one in [*manager.notes, *manager.findings]}) == 17
     assert store.graph.read_bytes() == graph
 
