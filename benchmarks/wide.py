@@ -63,7 +63,7 @@ SHAPES = {shape.__name__: shape for shape in (heavy, tiny, giant, broad, deep)}
 AGENT = "claude-code:me:default"
 
 
-def measure(name: str, author: Author) -> None:
+def measure(name: str, author: Author, embeddings: bool) -> None:
     with workspace.scratch() as memory:
         home, project = Path.home(), memory.root
         SHAPES[name](author, home, project)
@@ -86,6 +86,8 @@ def measure(name: str, author: Author) -> None:
             return cli.run("refresh")
 
         command("refresh", label="first refresh")
+        if embeddings:
+            command("embeddings", "setup")
         command("refresh", runs=3, label="refresh, nothing new")
         show("refresh, one new turn", one_turn, 3)
         show("query", lambda n: cli.run("query", QUESTIONS[n]), len(QUESTIONS))
@@ -151,7 +153,8 @@ def measure(name: str, author: Author) -> None:
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("shapes", nargs="*", help=f"any of {', '.join(SHAPES)}")
+    parser.add_argument("--embeddings", action="store_true", help="download and use the local model")
     options = parser.parse_args()
     writer = Author()
     for shape_name in options.shapes or SHAPES:
-        measure(shape_name, writer)
+        measure(shape_name, writer, options.embeddings)
