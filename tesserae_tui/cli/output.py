@@ -108,6 +108,6 @@ def _padded(text: str, width: int, right: bool) -> str:
 
 
 def _cells(text: str) -> int:
-    from unicodedata import east_asian_width
+    from unicodedata import combining, east_asian_width, normalize
 
-    return len(text) + (0 if text.isascii() else sum(east_asian_width(char) in "WF" for char in text))
+    return sum(1 + (east_asian_width(char) in "WF") for char in normalize("NFC", text) if not combining(char))

@@ -1,4 +1,5 @@
 import json
+from unicodedata import normalize
 
 import pytest
 
@@ -162,3 +163,7 @@ def test_entire_cli_has_sixteen_roles_under_its_default_agent(home, project):
     agents = memory.agents.init()
     assert [agent.parent for agent in agents] == ["org:root", *[DEFAULT] * 16]
     assert (agents[0].sessions, sum(agent.sessions for agent in agents[1:])) == (14, 42)
+
+
+def test_a_role_is_found_however_its_letters_are_composed(memory):
+    assert memory.agents.resolve(normalize("NFD", "KIT:review/보안")) == "claude-code:me:kit:review/보안"

@@ -1,6 +1,7 @@
 """The org as it stands: observed, declared and teammates' agents in one tree."""
 
 from collections.abc import Collection, Iterator
+from unicodedata import normalize
 
 from tesserae_core.errors import InputError, StoreError
 from tesserae_core.org.keys import ORG, ROOT, USUAL_ACCOUNT, account_of, role_of
@@ -70,10 +71,10 @@ class Chart:
         for key in (typed, Assigner(self.registry).current(typed)):
             if key in self:
                 return key
-        folded = typed.casefold()
+        folded = _folded(typed)
         found = (
             [key for key in self.keys if role_of(key) == typed]
-            or [key for key in self.keys if folded in (role_of(key).casefold(), self.label(key).casefold())]
+            or [key for key in self.keys if folded in (_folded(role_of(key)), _folded(self.label(key)))]
             or sorted({key for alias, key in self.registry.aliases().items() if role_of(alias) == typed})
         )
         found = [key for key in found if key not in self.teammates] or found
@@ -111,3 +112,8 @@ def read_chart(store: Store, observed: Collection[str]) -> Chart:
                 "Correct it, or give it an entry of its own."
             )
     return chart
+
+
+def _folded(name: str) -> str:
+    """Whatever its case, and however its accents or syllables are composed."""
+    return normalize("NFC", name).casefold()
