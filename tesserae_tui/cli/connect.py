@@ -1,10 +1,7 @@
 """`tesserae connect` and `tesserae agents harness`: bringing the memory to the agents."""
 
-import sys
-
 import click
 
-from tesserae_core.errors import InputError
 from tesserae_core.org.keys import HARNESSES
 from tesserae_core.words import count
 from tesserae_tui.cli.output import Invocation, table, with_invocation
@@ -29,12 +26,7 @@ def connect(run: Invocation, harness: str, remove: bool, yes: bool) -> None:
     elif diffs and not yes:
         run.say("\n\n".join(diffs.values()))
     if diffs and not yes:
-        if not sys.stdin.isatty():
-            raise InputError(
-                "Nothing was changed: there is no terminal to ask on. Pass --yes to make the edits."
-            )
-        if not click.confirm(f"Edit {files}?", err=True):
-            raise InputError("Nothing was changed.")
+        run.confirm(f"Edit {files}?", "Nothing was changed", "make the edits")
     connecting.apply(plan)
     if remove:
         outcome = f"Disconnected {harness}." if diffs else f"{harness} is not connected. Nothing to change."

@@ -4,7 +4,6 @@ import sys
 
 import click
 
-from tesserae_core.errors import InputError
 from tesserae_core.instants import to_iso
 from tesserae_core.store.edits import Edit
 from tesserae_core.words import count, one_line
@@ -100,10 +99,7 @@ def purge(run: Invocation, session: str | None, text: str | None, yes: bool) -> 
                 [f"This deletes {what}, and cannot be undone.", *(f"  {title}" for title in plan.titles[:10])]
             )
         )
-        if not sys.stdin.isatty():
-            raise InputError("Nothing was purged: there is no terminal to ask on. Pass --yes to go ahead.")
-        if not click.confirm("Purge?", err=True):
-            raise InputError("Nothing was purged.")
+        run.confirm("Purge?", "Nothing was purged", "go ahead")
     purged = run.memory.edits.purge(session=session, text=text, report=run.report)
     outcome = (
         f"Purged {what}." if purged.sessions else "No session held that exact string. Check its spelling."

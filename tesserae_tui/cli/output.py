@@ -11,6 +11,7 @@ from typing import TYPE_CHECKING, Any
 import click
 import msgspec
 
+from tesserae_core.errors import InputError
 from tesserae_core.events import CycleStep, Distilling, Event, Notice, Progress
 from tesserae_tui.plain import plain
 
@@ -69,6 +70,13 @@ class Invocation:
         """A remark that is no part of the result."""
         self.clear_bar()
         click.echo(plain(message), err=True)
+
+    def confirm(self, question: str, refusal: str, purpose: str) -> None:
+        """Raises `refusal` unless the user says yes. `purpose` says what `--yes` would do."""
+        if not sys.stdin.isatty():
+            raise InputError(f"{refusal}: there is no terminal to ask on. Pass --yes to {purpose}.")
+        if not click.confirm(question, err=True):
+            raise InputError(f"{refusal}.")
 
     def clear_bar(self) -> None:
         if self._bar_shown:

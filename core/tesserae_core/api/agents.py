@@ -10,7 +10,7 @@ from msgspec import Struct
 from tesserae_core.api.section import Section
 from tesserae_core.compile.index import Index
 from tesserae_core.compile.model import AgentTotals
-from tesserae_core.compile.opening import open_index
+from tesserae_core.compile.opening import chart_of, open_index
 from tesserae_core.distill.status import Freshness, freshness
 from tesserae_core.errors import InputError, NothingToReadError
 from tesserae_core.org import changes
@@ -50,7 +50,7 @@ class Agents(Section):
             return index.busiest() or Assigner(index.chart(self.store).registry).current(usual)
 
     def resolve(self, typed: str, *, root: bool = False) -> str:
-        return self._chart().resolve(typed, root=root)
+        return chart_of(self.store).resolve(typed, root=root)
 
     def has_registry(self) -> bool:
         return self.store.registry.exists()
@@ -65,28 +65,28 @@ class Agents(Section):
 
     def init(self, *, flat: bool = False) -> builtins.list[Agent]:
         """Put each new sub-agent under the agent that spawned it, keeping the user's edits."""
-        if not self._chart().keys:
+        if not chart_of(self.store).keys:
             raise NothingToReadError("There are no agents yet. Read the transcripts first: tesserae refresh")
         with self._changing() as (index, chart):
             self._save(changes.initialise(chart, index.spawns(), flat=flat))
         return self.list()
 
     def valid_parents(self, key: str) -> builtins.list[str]:
-        chart = self._chart()
+        chart = chart_of(self.store)
         return changes.valid_parents(chart, chart.resolve(key))
 
     def set_parent(self, child: str, parent: str) -> Agent:
         def change(chart: Chart) -> Registry:
             return changes.set_parent(chart, chart.resolve(child), chart.resolve(parent, root=True))
 
-        change(self._chart())
+        change(chart_of(self.store))
         with self._changing() as (_, chart):
             self._save(change(chart))
         return self._one(child)
 
     def new_key(self, typed: str, renaming: str | None = None) -> str:
         """The key that `add` or `rename` would make of what was typed. Raises if they would refuse it."""
-        chart = self._chart()
+        chart = chart_of(self.store)
         return changes.new_key(chart, typed, renaming and chart.resolve(renaming))
 
     def add(self, key: str, parent: str = ROOT) -> Agent:
@@ -116,10 +116,6 @@ class Agents(Section):
             old = chart.resolve(old)
             rename(self.store, {old: new}, changes.rename(chart, old, changes.new_key(chart, new, old)))
         return self._one(new)
-
-    def _chart(self) -> Chart:
-        with open_index(self.store) as index:
-            return index.chart(self.store)
 
     def _one(self, typed: str) -> Agent:
         key = self.resolve(typed)

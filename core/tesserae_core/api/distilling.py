@@ -4,7 +4,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from tesserae_core.api.section import Section
-from tesserae_core.compile.opening import open_index
+from tesserae_core.compile.opening import chart_of, open_index
 from tesserae_core.distill.automatic import distill_under_pressure
 from tesserae_core.distill.results import Estimate, Options, Problem, Result, Topics
 from tesserae_core.distill.status import Freshness, freshness
@@ -49,8 +49,7 @@ class Distilling(Section):
         """The agent's table of contents, which is also saved as `topics.md` beside its file."""
         from tesserae_core.distill.topics import write_topics
 
-        with open_index(self.store) as index:
-            chart = index.chart(self.store)
+        chart = chart_of(self.store)
         return write_topics(self.store, chart, chart.resolve(agent))
 
     def freshness(self) -> dict[str, Freshness]:
@@ -68,8 +67,7 @@ class Distilling(Section):
         return self.store.project_guidance if agent is None else self.store.guidance(self._resolve(agent))
 
     def _resolve(self, agent: str) -> str:
-        with open_index(self.store) as index:
-            return index.chart(self.store).resolve(agent)
+        return chart_of(self.store).resolve(agent)
 
 
 def _model(options: Options) -> "Model | None":

@@ -7,7 +7,7 @@ from tesserae_core.api.agents import Agents
 from tesserae_core.api.reading import Reading
 from tesserae_core.api.section import Section
 from tesserae_core.compile.model import NODE_TYPES, PASSAGE
-from tesserae_core.compile.opening import open_index
+from tesserae_core.compile.opening import chart_of, open_index
 from tesserae_core.distill.files import read_members
 from tesserae_core.distill.model import NOTE
 from tesserae_core.errors import InputError
@@ -98,6 +98,6 @@ class Editing(Section):
         return Reading(self.store).node(node_id, View(include_superseded=True), record=False).node
 
     def _own(self, key: str) -> str:
-        if any(agent.key == key and agent.teammate for agent in Agents(self.store).list()):
+        if key in chart_of(self.store).teammates:
             raise InputError(f"{key} is a teammate's agent. Its memory can be edited only on their machine.")
         return key

@@ -3,11 +3,10 @@
 import sqlite3
 from collections.abc import Iterable
 
-import msgspec
-
 from tesserae_core.compile import schema
 from tesserae_core.compile.model import AgentTotals, Finding, SessionInfo
 from tesserae_core.org.chart import Chart, read_chart
+from tesserae_core.store.database import IN_LIST, listed
 from tesserae_core.store.edits import Anchor
 from tesserae_core.store.paths import Store
 
@@ -41,10 +40,7 @@ class Index:
         return self.findings_where("d.agent = ?", agent)
 
     def findings_by_id(self, wanted: Iterable[str]) -> dict[str, Finding]:
-        listed = msgspec.json.encode(list(wanted)).decode()
-        return {
-            one.id: one for one in self.findings_where("d.id IN (SELECT value FROM json_each(?))", listed)
-        }
+        return {one.id: one for one in self.findings_where(f"d.id {IN_LIST}", listed(wanted))}
 
     def findings_where(self, condition: str, *values: object) -> list[Finding]:
         """`condition` is SQL over `docs AS d` and `sessions AS s`."""

@@ -6,6 +6,7 @@ from contextlib import closing, contextmanager
 
 from tesserae_core.compile import schema
 from tesserae_core.compile.index import Index
+from tesserae_core.org.chart import Chart
 from tesserae_core.store import database
 from tesserae_core.store.paths import Store
 
@@ -16,6 +17,11 @@ def open_index(store: Store) -> Iterator[Index]:
     with closing(_ours(store) or _rebuilt(store)) as db:
         db.execute("BEGIN")
         yield Index(db)
+
+
+def chart_of(store: Store) -> Chart:
+    with open_index(store) as index:
+        return index.chart(store)
 
 
 def _ours(store: Store) -> sqlite3.Connection | None:

@@ -5,8 +5,6 @@ from collections.abc import Mapping
 from pathlib import Path
 from zlib import crc32
 
-import msgspec
-
 from tesserae_core import ids
 from tesserae_core.compile.model import id_of, name_of
 from tesserae_core.compile.rows import Rows
@@ -15,13 +13,13 @@ from tesserae_core.compile.turns import standing
 from tesserae_core.events import Progress, Report
 from tesserae_core.org.roles import Assigner, Origin
 from tesserae_core.parallel import spread
+from tesserae_core.store.database import IN_LIST, listed
 from tesserae_core.transcripts import archive
 from tesserae_core.transcripts.archive import Stamp
 from tesserae_core.transcripts.model import Session, Turn
 
 _PARALLEL_BYTES = 300_000
 _ORIGIN = ", ".join(Origin._fields)
-_IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 
 def register(db: sqlite3.Connection, folder: Path, changed: Mapping[str, Stamp]) -> set[str]:
@@ -33,8 +31,8 @@ def register(db: sqlite3.Connection, folder: Path, changed: Mapping[str, Stamp])
         numbers = {turn.id: ids.number(turn.id) for turn in session.turns}
         holders = db.execute(
             "SELECT id FROM sessions "
-            f"WHERE no IN (SELECT session FROM claims WHERE turn {_IN_LIST}) AND no != ?",
-            (_json(list(numbers.values())), no),
+            f"WHERE no IN (SELECT session FROM claims WHERE turn {IN_LIST}) AND no != ?",
+            (listed(numbers.values()), no),
         ).fetchall()
         if holders:
             sharing.update([name], (name_of(holder) for (holder,) in holders))
@@ -113,10 +111,10 @@ def _shared(db: sqlite3.Connection, folder: Path, name: str) -> Shared:
     said = _said(session.turns if session else [])
     numbers = {ids.number(id_): id_ for id_ in said}
     query = f"""
-        SELECT DISTINCT turn, said FROM claims JOIN sessions ON no = session WHERE turn {_IN_LIST}
+        SELECT DISTINCT turn, said FROM claims JOIN sessions ON no = session WHERE turn {IN_LIST}
         AND (first_at, key, harness) < (SELECT first_at, key, harness FROM sessions WHERE id = ?)
     """
-    earlier = [(numbers[turn], what) for turn, what in db.execute(query, (_json(list(numbers)), id_of(name)))]
+    earlier = [(numbers[turn], what) for turn, what in db.execute(query, (listed(numbers), id_of(name)))]
     copies = frozenset(id_ for id_, what in earlier if said[id_] == what)
     return Shared(copies, {id_: f"{id_} {said[id_]}" for id_, _ in earlier if id_ not in copies})
 
@@ -125,7 +123,3 @@ def _said(turns: list[Turn]) -> dict[str, int]:
     """What tells a copy from another turn with its id. A result is a copy only if its call is."""
     texts = {turn.id: turn.text for turn in turns}
     return {turn.id: crc32(f"{turn.text}\0{texts.get(turn.ref, '')}".encode()) for turn in turns}
-
-
-def _json(numbers: list[int]) -> str:
-    return msgspec.json.encode(numbers).decode()

@@ -14,6 +14,7 @@ from tesserae_core.compile.model import PASSAGE, Status
 from tesserae_core.compile.rows import MEMOS, Rows
 from tesserae_core.compile.session import Doc, Episode, content_hash, searchable
 from tesserae_core.org.roles import Assigner
+from tesserae_core.store.database import IN_LIST, listed
 from tesserae_core.store.edits import Edit
 from tesserae_core.words import one_line, terms
 
@@ -57,8 +58,8 @@ def add_memos(rows: Rows, edits: Sequence[Edit], assigner: Assigner) -> None:
 def weigh_recurrence(rows: Rows) -> None:
     found = rows.db.execute(
         "SELECT no, session, fingerprint, weight, confidence FROM docs "
-        "WHERE kind IS NOT NULL AND fingerprint IN (SELECT value FROM json_each(?))",
-        (msgspec.json.encode(sorted(rows.fingerprints)).decode(),),
+        f"WHERE kind IS NOT NULL AND fingerprint {IN_LIST}",
+        (listed(sorted(rows.fingerprints)),),
     ).fetchall()
     witnesses: defaultdict[int, set[int]] = defaultdict(set)
     for _, session, print_, _, _ in found:

@@ -87,6 +87,11 @@ class Members(Struct):
     standing: bool = False
     """Whether the note holds what the user wrote or pinned."""
 
+    @classmethod
+    def named_by(cls, note: Note) -> "Members":
+        """As much of the lists as the note's own refs tell."""
+        return cls(list(dict.fromkeys(note.member_refs + note.absorbed_refs)), note.absorbed_refs)
+
 
 class Worded(Struct, array_like=True):
     """What it takes to use a model's note again from the file, should the cache lack it."""

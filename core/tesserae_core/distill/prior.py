@@ -14,6 +14,7 @@ from tesserae_core.distill.model import Distilled, Kept, Making, Members, Note, 
 from tesserae_core.distill.watermarks import last_watermark
 from tesserae_core.events import Notice, Report
 from tesserae_core.store import atomic
+from tesserae_core.store.database import listed
 from tesserae_core.store.paths import Store
 
 T = TypeVar("T")
@@ -38,9 +39,8 @@ class Prior(Struct):
 
     def is_from_elsewhere(self, index: Index, purged: Collection[str]) -> bool:
         """Whether it was made from sessions that this machine never had."""
-        listed = msgspec.json.encode(sorted(self.sessions().difference(purged))).decode()
         query = "SELECT 1 FROM json_each(?) WHERE value NOT IN (SELECT id FROM sessions) LIMIT 1"
-        return bool(index.db.execute(query, (listed,)).fetchone())
+        return bool(index.db.execute(query, (listed(self.sessions().difference(purged)),)).fetchone())
 
     def was_made_here(self, store: Store, index: Index, purged: Collection[str]) -> bool:
         """A file that names no session, such as a manager's, is known by its watermark."""

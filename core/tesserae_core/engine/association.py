@@ -7,7 +7,7 @@ from contextlib import closing
 
 from msgspec import Struct
 
-from tesserae_core.compile.opening import open_index
+from tesserae_core.compile.opening import chart_of
 from tesserae_core.distill.files import read_distilled, read_members
 from tesserae_core.distill.model import Note
 from tesserae_core.engine import tuning
@@ -82,8 +82,7 @@ def follow(store: Store) -> None:
 
 def own_notes(store: Store) -> dict[str, list[Note]]:
     """What each agent itself learned: no manager's copies, and no notes about a file or about other notes."""
-    with open_index(store) as index:
-        keys = index.chart(store).keys
+    keys = chart_of(store).keys
     return {
         key: [
             one for one in file.notes if one.agent == key and one.is_knowledge and one.kind != "arbitration"

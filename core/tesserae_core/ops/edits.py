@@ -12,7 +12,7 @@ from tesserae_core.compile.model import NODE_TYPES
 from tesserae_core.compile.opening import open_index
 from tesserae_core.engine.refresh import follow_notes
 from tesserae_core.errors import InputError, StoreError
-from tesserae_core.ids import node_id
+from tesserae_core.ids import begins, node_id
 from tesserae_core.limits import EDIT_CHARS
 from tesserae_core.recall.brief import update_file
 from tesserae_core.store import atomic, database
@@ -97,14 +97,10 @@ def _find(edits: list[Edit], typed: str | None) -> Edit:
         {one.id: one for one in edits},
         {target: one for one in edits for target in one.targets},
     ):
-        found = {id_: one for id_, one in candidates.items() if typed and _begins(id_, typed)}
+        found = {id_: one for id_, one in candidates.items() if typed and begins(id_, typed)}
         if len(found) > 1:
             raise InputError(f'"{typed}" could be {" or ".join(list(found)[:3])}. Give more of the id.')
         if found:
             return next(iter(found.values()))
     which = f' "{one_line(typed, 80)}"' if typed else ""
     raise InputError(f"There is no edit{which} to undo. See: tesserae edits")
-
-
-def _begins(id_: str, typed: str) -> bool:
-    return id_.startswith(typed) or id_.rpartition(":")[2].startswith(typed)

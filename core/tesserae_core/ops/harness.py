@@ -5,7 +5,7 @@ from pathlib import Path
 
 from msgspec import Struct
 
-from tesserae_core.compile.opening import open_index
+from tesserae_core.compile.opening import chart_of
 from tesserae_core.distill.files import read_distilled
 from tesserae_core.ops.connect import entries, files
 from tesserae_core.store import atomic, documents
@@ -60,8 +60,7 @@ def _profile(store: Store, key: str) -> list[str]:
 
 
 def _resolved(store: Store, typed: str) -> tuple[str, str]:
-    with open_index(store) as index:
-        chart = index.chart(store)
+    chart = chart_of(store)
     key = chart.resolve(typed)
     return key, chart.label(key)
 

@@ -50,19 +50,18 @@ class _Journal(journals.Journal):
 
 
 def plan(store: Store, session: str | None, text: str | None) -> Purge:
-    store.refuse_unsafe()
-    if (session is None) == (text is None):
-        raise InputError("Give either a session or a string to purge.")
-    if text is not None and (not _SHORTEST <= len(text) <= EDIT_CHARS or text in MARK or text.isspace()):
-        raise InputError(f"A string to purge must have {_SHORTEST} to {EDIT_CHARS:,} characters of its own.")
-    ids = _holding(store, text) if text else _family(store, session or "")
+    _check(store, session, text)
+    if text:
+        return Purge(_holding(store, text), [])
+    ids = _family(store, session or "")
     with open_index(store) as index:
-        titles = [info.title.replace(text or MARK, MARK) for id_ in ids if (info := index.session(id_))]
-    return Purge(ids, titles if session else [])
+        return Purge(ids, [info.title for id_ in ids if (info := index.session(id_))])
 
 
 def purge(store: Store, session: str | None, text: str | None, report: Report = ignore) -> Purge:
-    plan(store, session, text)
+    _check(store, session, text)
+    if session is not None:
+        _family(store, session)  # an unknown id is refused without waiting for the gate
     with gate(store, report):
         with open_sidecar(store):
             pass  # one that is too new or damaged must stop the purge before it begins
@@ -121,6 +120,14 @@ def finish(store: Store, report: Report = ignore) -> list[str]:
             for path in _summaries(store)
             if _leaks(path, purged)
         ]
+
+
+def _check(store: Store, session: str | None, text: str | None) -> None:
+    store.refuse_unsafe()
+    if (session is None) == (text is None):
+        raise InputError("Give either a session or a string to purge.")
+    if text is not None and (not _SHORTEST <= len(text) <= EDIT_CHARS or text in MARK or text.isspace()):
+        raise InputError(f"A string to purge must have {_SHORTEST} to {EDIT_CHARS:,} characters of its own.")
 
 
 def _family(store: Store, typed: str) -> list[str]:

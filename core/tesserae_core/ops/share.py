@@ -5,7 +5,7 @@ import subprocess
 
 from msgspec import Struct
 
-from tesserae_core.compile.opening import open_index
+from tesserae_core.compile.opening import chart_of
 from tesserae_core.errors import InputError
 from tesserae_core.ops.rename import rename
 from tesserae_core.org import changes
@@ -31,8 +31,7 @@ def share(store: Store, account: str | None = None) -> Sharing:
     if not store.folder.is_relative_to(store.root) or _git(store, "rev-parse", "--git-dir") is None:
         raise InputError(f"{store.folder} is not in a git repository, and git is what carries shared memory.")
     with gate(store):
-        with open_index(store) as index:
-            chart = index.chart(store)
+        chart = chart_of(store)
         card = archives.read_card(store.archive)
         current = chart.registry.accounts.get(USUAL_ACCOUNT) or read_user_config().account or USUAL_ACCOUNT
         account = account or card.shared_as or _suggest(store, current)

@@ -88,8 +88,8 @@ class VectorCache:
         return np.frombuffer(b"".join(rows), np.float32).reshape(len(rows), -1 if rows else 0)
 
     def _read(self, keys: list[int]) -> dict[int, bytes]:
-        query = "SELECT key, vector FROM vectors WHERE key IN (SELECT value FROM json_each(?))"
-        return self._use(lambda db: dict(db.execute(query, (str(keys),))), {})
+        query = f"SELECT key, vector FROM vectors WHERE key {database.IN_LIST}"
+        return self._use(lambda db: dict(db.execute(query, (database.listed(keys),))), {})
 
     def _use(self, action: Callable[[sqlite3.Connection], T], otherwise: T) -> T:
         """A missing or damaged file holds nothing."""

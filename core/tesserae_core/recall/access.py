@@ -8,9 +8,10 @@ from contextlib import ExitStack, suppress
 
 from tesserae_core.errors import TesseraeError
 from tesserae_core.recall import tuning
-from tesserae_core.recall.items import IN_LIST, Item, listed
+from tesserae_core.recall.items import Item
 from tesserae_core.recall.scope import Scope
 from tesserae_core.store import database
+from tesserae_core.store.database import IN_LIST, listed
 from tesserae_core.store.paths import Store
 from tesserae_core.store.sidecar import Sidecar, open_sidecar
 

@@ -2,9 +2,10 @@
 
 from tesserae_core.compile.model import NODE_TYPES
 from tesserae_core.recall.hits import Presenter
-from tesserae_core.recall.items import IN_LIST, Item, listed
+from tesserae_core.recall.items import Item
 from tesserae_core.recall.results import Entry, Label, Listing
 from tesserae_core.recall.scope import Scope
+from tesserae_core.store.database import IN_LIST, listed
 
 _ORDER = ("profile", "arbitration", "gotcha", "runbook", "note", "index", "activity")
 _HELD = f"""

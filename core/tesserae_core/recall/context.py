@@ -7,7 +7,7 @@ from tesserae_core.limits import HIT_CHARS
 from tesserae_core.recall import tuning
 from tesserae_core.recall.excerpts import best_lines
 from tesserae_core.recall.hits import Presenter
-from tesserae_core.recall.items import IN_LIST, Item, listed
+from tesserae_core.recall.items import Item
 from tesserae_core.recall.lookup import find
 from tesserae_core.recall.pagerank import pagerank
 from tesserae_core.recall.reader import Reader
@@ -15,6 +15,7 @@ from tesserae_core.recall.results import Context
 from tesserae_core.recall.scope import Scope
 from tesserae_core.recall.search import Match, Search, Wording
 from tesserae_core.recall.served import cited, served
+from tesserae_core.store.database import IN_LIST, listed
 from tesserae_core.words import clip
 
 MOST_CHARS = 1_000_000

@@ -11,10 +11,11 @@ from tesserae_core.limits import HIT_CHARS
 from tesserae_core.org.keys import ROOT, account_of
 from tesserae_core.recall import lookup
 from tesserae_core.recall.hits import Presenter
-from tesserae_core.recall.items import IN_LIST, Item, listed
+from tesserae_core.recall.items import Item
 from tesserae_core.recall.results import Audited, Drill, Evidence, RefStatus, View
 from tesserae_core.recall.scope import Scope, open_scope
 from tesserae_core.recall.turns import turns_around
+from tesserae_core.store.database import IN_LIST, listed
 from tesserae_core.store.paths import Store
 from tesserae_core.store.sidecar import AuditEntry, open_sidecar
 from tesserae_core.words import clip, one_line

@@ -1,13 +1,8 @@
 """One shape for whatever a read can return, whether it lies in L0 or in a distilled file."""
 
-from collections.abc import Iterable
-
-import msgspec
 from msgspec import Struct
 
 from tesserae_core.compile.model import PASSAGE
-
-IN_LIST = "IN (SELECT value FROM json_each(?))"
 
 DOCS = """
     SELECT d.no, d.id, substr(d.id, 1, instr(d.id, ':') - 1), coalesce(kind, speaker), agent, title, text, at,
@@ -56,8 +51,3 @@ class Item(Struct, gc=False):
 
     def overlaps(self, start: int, end: int) -> bool:
         return self.start < end and start < self.end
-
-
-def listed(values: Iterable[object]) -> str:
-    """The parameter of `IN_LIST`."""
-    return msgspec.json.encode(list(values)).decode()

@@ -6,10 +6,11 @@ from math import sqrt
 
 from tesserae_core.org.keys import ORG
 from tesserae_core.recall import tuning
-from tesserae_core.recall.items import IN_LIST, Item, listed
+from tesserae_core.recall.items import Item
 from tesserae_core.recall.postings import Postings
 from tesserae_core.recall.results import Connection
 from tesserae_core.recall.scope import Scope
+from tesserae_core.store.database import IN_LIST, listed
 from tesserae_core.words import terms
 
 

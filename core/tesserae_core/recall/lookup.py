@@ -3,6 +3,7 @@
 from tesserae_core.compile.l0 import file_id
 from tesserae_core.compile.model import NODE_TYPES, PASSAGE
 from tesserae_core.errors import InputError
+from tesserae_core.ids import begins
 from tesserae_core.org.keys import agent_id
 from tesserae_core.recall.items import Item
 from tesserae_core.recall.scope import Scope
@@ -56,7 +57,7 @@ def agent_item(scope: Scope, key: str) -> Item:
 
 def _is_hidden(scope: Scope, prefix: str) -> bool:
     rows = scope.db.execute("SELECT id FROM docs WHERE (status != 'live' OR pinned) AND status = 'hidden'")
-    return any(id_.startswith(prefix) or id_.partition(":")[2].startswith(prefix) for (id_,) in rows)
+    return any(begins(id_, prefix) for (id_,) in rows)
 
 
 def _starting_with(scope: Scope, prefix: str) -> list[Item]:

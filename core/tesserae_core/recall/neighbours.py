@@ -3,9 +3,10 @@
 from collections.abc import Iterator
 
 from tesserae_core.recall import lookup, tuning
-from tesserae_core.recall.items import IN_LIST, Item, listed
+from tesserae_core.recall.items import Item
 from tesserae_core.recall.links import linked_notes
 from tesserae_core.recall.scope import Scope
+from tesserae_core.store.database import IN_LIST, listed
 from tesserae_core.store.overlay import EDGE_TYPE
 
 Edge = tuple[str, Item]

@@ -10,11 +10,12 @@ from itertools import islice
 from msgspec import Struct
 
 from tesserae_core.recall import tuning
-from tesserae_core.recall.items import IN_LIST, Item, listed
+from tesserae_core.recall.items import Item
 from tesserae_core.recall.postings import Signal
 from tesserae_core.recall.question import Question
 from tesserae_core.recall.scope import Scope
 from tesserae_core.recall.wordscores import Setting, word_scores
+from tesserae_core.store.database import IN_LIST, listed
 
 _SETTINGS = f"""
     SELECT d.no, first, first + passages, CASE WHEN kind IS NULL THEN d.no ELSE (

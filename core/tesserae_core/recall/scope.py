@@ -11,8 +11,9 @@ from tesserae_core.compile.opening import open_index
 from tesserae_core.errors import InputError
 from tesserae_core.org.chart import Chart
 from tesserae_core.org.keys import ORG, ROOT
-from tesserae_core.recall.items import DOCS, IN_LIST, NODES, Item, listed
+from tesserae_core.recall.items import DOCS, NODES, Item
 from tesserae_core.recall.results import Mode, View
+from tesserae_core.store.database import IN_LIST, listed
 from tesserae_core.store.overlay import Overlay, open_overlay
 from tesserae_core.store.paths import Store
 

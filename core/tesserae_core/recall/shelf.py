@@ -126,9 +126,7 @@ def _add(db: sqlite3.Connection, store: Store, key: str) -> tuple[int | None, bo
     for note in file.notes:
         rest = note.first_seen_at, note.quality, note.member_count
         no = insert(note.id, NOTE, note.kind, note.agent, note.title, note.body, *rest)
-        lists = members.get(note.id) or Members(
-            list(dict.fromkeys(note.member_refs + note.absorbed_refs)), note.absorbed_refs
-        )
+        lists = members.get(note.id) or Members.named_by(note)
         states = dict.fromkeys(lists.demoted, "demoted") | dict.fromkeys(lists.absorbed, "absorbed")
         db.executemany(
             "INSERT INTO refs VALUES (?, ?, ?, ?, ?)",

@@ -3,10 +3,12 @@
 import os
 import sqlite3
 from collections import deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import TypeVar
+
+import msgspec
 
 from tesserae_core.errors import StoreError
 from tesserae_core.store import atomic, documents
@@ -33,7 +35,14 @@ _GARBLED = (
 FAILURES = (sqlite3.DatabaseError, UnicodeDecodeError)
 """What a call to SQLite can raise on a damaged file."""
 
+IN_LIST = "IN (SELECT value FROM json_each(?))"
+
 T = TypeVar("T")
+
+
+def listed(values: Iterable[object]) -> str:
+    """The parameter of `IN_LIST`."""
+    return msgspec.json.encode(list(values)).decode()
 
 
 def is_damage(error: BaseException) -> bool:

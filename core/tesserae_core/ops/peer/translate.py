@@ -141,10 +141,7 @@ def _write_notes(original: Store, mirror: Store, source: _Source) -> None:
         clock = max((_instant(node, "distilled_through") for node in file.nodes), default=0)
         notes.sort(key=lambda note: not note.is_knowledge)
         whole = Distilled(key, label, entry.parent or ROOT, clock, profile, notes, kept)
-        members = {
-            note.id: Members([*dict.fromkeys(note.member_refs + note.absorbed_refs)], note.absorbed_refs)
-            for note in notes
-        }
+        members = {note.id: Members.named_by(note) for note in notes}
         atomic.write(mirror.members(key), files.encode_members(members, Making()), durable=False)
         atomic.write(mirror.distilled(key), files.encode_distilled(whole), durable=False)
 
