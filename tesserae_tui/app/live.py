@@ -14,7 +14,7 @@ from tesserae_core.recall.results import Connection, View
 from tesserae_tui.app import tuning
 from tesserae_tui.app.background import Lane
 from tesserae_tui.app.lines import Line
-from tesserae_tui.app.news import News
+from tesserae_tui.app.news import MOVES, News
 from tesserae_tui.app.org import Org
 from tesserae_tui.app.panes.connections import listed
 from tesserae_tui.app.tasks import Task
@@ -123,9 +123,7 @@ class Live:
 
     def _cycled(self, outcome: Outcome) -> None:
         title = f"{_TRIGGERS[outcome.trigger]}: {outcome.summary}"
-        moves = {
-            move: getattr(outcome, move) for move in ("added", "folded", "absorbed", "demoted", "promoted")
-        }
+        moves = {move: getattr(outcome, move) for move in MOVES}
         self.ran(
             title, {**moves, "links found": outcome.links, "LLM calls": outcome.llm_calls}, outcome.failures
         )

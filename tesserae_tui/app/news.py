@@ -3,6 +3,8 @@
 from tesserae_core.distill.model import NOTE
 from tesserae_core.recall.results import Connection, Entry
 
+MOVES = ("added", "folded", "absorbed", "demoted", "promoted")
+
 
 class News:
     def __init__(self) -> None:

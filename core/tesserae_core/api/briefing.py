@@ -2,7 +2,7 @@
 
 from tesserae_core.api.section import Section
 from tesserae_core.compile.opening import open_index
-from tesserae_core.org.keys import DEFAULT_ROLE, USUAL_ACCOUNT, make_key
+from tesserae_core.org.keys import DEFAULT_ROLE, USUAL_ACCOUNT, account_of, make_key
 from tesserae_core.org.roles import Assigner, Origin
 from tesserae_core.recall import brief
 from tesserae_core.recall.brief import Brief
@@ -26,7 +26,7 @@ class Briefing(Section):
             assigner = Assigner(chart.registry)
             accounts = [
                 USUAL_ACCOUNT,
-                *(key.split(":")[1] for key in chart.keys if key not in chart.teammates),
+                *(account_of(key) for key in chart.keys if key not in chart.teammates),
             ]
             keys = (assigner.key_for(Origin(harness, account, type_, "", "", "")) for account in accounts)
             key = next(

@@ -156,8 +156,8 @@ class Search:
 class Wording:
     """The runs of words in the texts so far."""
 
-    def __init__(self, text: str = "") -> None:
-        self._runs = set(_runs(text))
+    def __init__(self) -> None:
+        self._runs: set[tuple[str, ...]] = set()
 
     def share(self, text: str) -> float:
         return _share(text, self._runs)

@@ -92,9 +92,10 @@ def _any_session(scope: ProjectScope) -> bool:
         reader = READERS[home.harness]
         for source in reader.sources(home.path):
             with suppress(OSError):
-                if any(scope.relative(cwd) for cwd in reader.working_directories(source)):
+                folders = reader.working_directories(source)
+                if any(map(scope.relative, folders)):
                     return True
-                if not reader.working_directories(source) and reader.read(source, Cursor(), scope).sessions:
+                if not folders and reader.read(source, Cursor(), scope).sessions:
                     return True
     return False
 

@@ -10,6 +10,7 @@ from tesserae_core.ids import digest
 from tesserae_core.store import documents, spared
 from tesserae_core.store.paths import Store
 from tesserae_core.transcripts.model import Turn
+from tesserae_core.transcripts.secrets import scanning
 
 MARK = "[purged]"
 
@@ -96,7 +97,7 @@ _FIRSTS: dict[_Text, str] = {}
 
 
 def _is_altered(turn: Turn) -> bool:
-    return MARK in turn.text or "[redacted]" in turn.text
+    return MARK in turn.text or scanning.MARK in turn.text
 
 
 def _path(store: Store) -> Path:

@@ -9,12 +9,11 @@ from tesserae_core.words import count
 from tesserae_tui.app import figures, tuning
 from tesserae_tui.app.dialogs.confirm import Confirm
 from tesserae_tui.app.lines import Line, joined, role
+from tesserae_tui.app.news import MOVES
 from tesserae_tui.app.tasks import Task
 
 if TYPE_CHECKING:
     from tesserae_tui.app.workspace import Workspace
-
-_MOVES = ("added", "folded", "absorbed", "demoted", "promoted")
 
 
 async def distill(space: "Workspace", *, one: bool = False, retry: bool = False) -> None:
@@ -108,7 +107,7 @@ def _summarise(space: "Workspace", result: Result) -> None:
         summary += f" {count(fallbacks, 'fallback')}: R retries."
     if result.stopped:
         summary += f" {result.stopped} d goes on."
-    moves = {move: sum(getattr(agent, move) for agent in result.agents) for move in _MOVES}
+    moves = {move: sum(getattr(agent, move) for agent in result.agents) for move in MOVES}
     space.live.ran(summary, {**moves, "LLM calls": result.llm_calls}, failures)
     space.say(summary)
 

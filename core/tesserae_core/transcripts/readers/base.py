@@ -41,6 +41,9 @@ class Batch:
         self.quiet = True
         """No conversation was met, so a lack of turns is no sign of an unknown format."""
 
+    def skip_unknown(self, type_: str) -> None:
+        self.skipped[f"unknown record type {type_[:40]}"] += 1
+
 
 class Reader(Protocol):
     """A module in this package is a reader when it has these names."""

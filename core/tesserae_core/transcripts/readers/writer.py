@@ -72,10 +72,15 @@ class Writer:
         """A path that may be relative to the working directory, from the top of the checkout."""
         return self.scope.relative(os.path.normpath(os.path.join(self.cwd, path)) if path else self.cwd)
 
+    def beside(self, key: str) -> "Writer":
+        """A writer for that session, at the same record."""
+        other = Writer(self.batch, self.scope, key, self.cwd)
+        other.at, other.seq = self.at, self.seq
+        return other
+
     def child(self, key: str, role: str | None, default_role: str) -> "Writer":
         """A sub-agent as its parent saw it. Whatever its own transcript says outranks this."""
-        child = Writer(self.batch, self.scope, key, self.cwd)
-        child.at, child.seq = self.at, self.seq
+        child = self.beside(key)
         child.place(rank=0)
         child.fact("parent", self.key, rank=0)
         child.role(role, default_role, rank=0)

@@ -79,7 +79,7 @@ class Calls:
     def report(self, out: Writer, agent: str, text: str) -> None:
         """A background sub-agent reports in. Shell jobs use the same channels, and are not in the list."""
         if key := self.state.background.get(agent):
-            _hand_back(_beside(out, key), agent, text)
+            _hand_back(out.beside(key), agent, text)
 
     def child(self, out: Writer, id_: str, agent: str = "") -> Writer:
         """The sub-agent that a call started.
@@ -87,7 +87,7 @@ class Calls:
         Agent ids are short, so they are unique only within a session.
         """
         if key := self.state.background.get(agent):
-            return _beside(out, key)
+            return out.beside(key)
         if call := self.state.calls.get(id_):
             call.run = call.run or agent or id_
             return self._spawn(out, agent or call.run, call.detail)
@@ -138,7 +138,7 @@ class Calls:
 
     def _spawn(self, out: Writer, name: str, role: str) -> Writer:
         if role == FORK:
-            return _beside(out, out.key)
+            return out.beside(out.key)
         child = out.child(f"{self.state.native}/{name}", role, UNTYPED)
         child.fact("native", self.state.native, rank=2)
         return child
@@ -161,15 +161,9 @@ def _last_words(output: str) -> str:
     return rest.partition("\n")[2] if logged else rest
 
 
-def _beside(out: Writer, key: str) -> Writer:
-    other = Writer(out.batch, out.scope, key, out.cwd)
-    other.at, other.seq = out.at, out.seq
-    return other
-
-
 def _set_task(child: Writer, id_: str, call: Call, prompt: str) -> None:
     """It takes the call's id and instant, so that a copy of the call is a copy of the run."""
-    then = _beside(child, child.key)
+    then = child.beside(child.key)
     then.at = call.at
     then.say(f"{id_}.t", "task", prompt)
 

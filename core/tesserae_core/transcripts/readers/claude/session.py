@@ -99,7 +99,7 @@ class _File:
                 out.fact("title", record.custom_title or record.ai_title, rank)
         elif record.type not in ("user", "assistant", "attachment", "progress"):
             self.batch.quiet = False
-            self.batch.skipped[f"unknown record type {record.type[:40]}"] += 1
+            self.batch.skip_unknown(record.type)
         elif not state.key:
             self.batch.quiet &= record.type != "user"
         elif record.type == "attachment":

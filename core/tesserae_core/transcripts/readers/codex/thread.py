@@ -158,7 +158,7 @@ class _Thread:
             case "thread_name_updated":
                 self.out.fact("title", payload.thread_name, self.out.at)
             case _:
-                self.batch.skipped[f"unknown record type {kind[:40]}"] += 1
+                self.batch.skip_unknown(kind)
 
     def _model_copy(self, offset: int, line: Line) -> None:
         message = line.payload

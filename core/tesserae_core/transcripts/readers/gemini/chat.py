@@ -132,7 +132,7 @@ class _Chat:
         elif message.type == "gemini":
             self._replied(own, message)
         elif message.type not in ("info", "warning", "error"):
-            self.batch.skipped[f"unknown record type {message.type[:40]}"] += 1
+            self.batch.skip_unknown(message.type)
         elif texts(message.content) == ["Request cancelled."]:
             out.turn(own, "interrupt")
         if first := next((turn for turn in written[before:] if isinstance(turn, Turn)), None):

@@ -170,7 +170,7 @@ class _Reading:
         elif message.role == "compaction":
             out.say(id_, "summary", message.summary if isinstance(message.summary, str) else "")
         else:
-            self.skipped[f"unknown record type {message.role[:40]}"] += 1
+            self.out.batch.skip_unknown(message.role)
 
     def _parts(self, message: Message) -> Iterator[Part]:
         for raw in message.content:
@@ -180,7 +180,7 @@ class _Reading:
             elif part.type in ("text", "tool"):
                 yield part
             elif part.type not in _QUIET_PARTS:
-                self.skipped[f"unknown record type {part.type[:40]}"] += 1
+                self.out.batch.skip_unknown(part.type)
 
     def _replied(self, id_: str, message: Message, parts: list[Part]) -> None:
         out, agent = self.out, message.agent or message.mode
